@@ -1,0 +1,3 @@
+//! Applesoft BASIC.
+
+pub mod float;

@@ -1,0 +1,6 @@
+//! The languages: Applesoft BASIC on the Apple II, and FORTRAN on the 16-bit runtime.
+//!
+//! This crate is internal to Trapdoor and may change in any release; use `trapdoor-vm`.
+
+pub mod applesoft;
+pub mod fortran;

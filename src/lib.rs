@@ -1,0 +1,1 @@
+//! Runs original Eamon adventures and PDP-11 programs, unmodified and with no ROM.

@@ -1,0 +1,3 @@
+//! The `trapdoor` command.
+
+fn main() {}

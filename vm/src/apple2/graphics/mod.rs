@@ -1,0 +1,1 @@
+//! Lo-res and hi-res drawing.

@@ -1,0 +1,14 @@
+//! What a machine puts out besides its picture.
+
+/// Output that the host has not collected yet. It is no part of a saved machine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    /// The transcript, with `\n` ending a line. A PDP-11's may hold any byte.
+    pub text: Vec<u8>,
+    /// What a PDP-11 program wrote to standard error.
+    pub errors: Vec<u8>,
+    /// What was sent to the printer, with `\n` ending a line.
+    pub printer: Vec<u8>,
+    /// When the speaker was toggled, by the clock of [`crate::Machine::microseconds`].
+    pub speaker: Vec<u64>,
+}
