@@ -1,3 +1,5 @@
 //! The `trapdoor` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    trapdoor_vm::run_command_line()
+}

@@ -1,0 +1,67 @@
+//! Turns a path into a machine that is ready to run. The content tells the kind, never the name.
+
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use source::{Source, read_file};
+
+use crate::error::{Error, Result};
+use crate::guest::Guest;
+
+/// Opens one kind of source, or gives `None` for a source of another kind.
+type Opener = fn(&Source, &Options) -> Result<Option<Guest>>;
+
+/// Every kind that Trapdoor runs. Those with the surest signature come first.
+const KINDS: &[Opener] = &[];
+
+/// How to start a program. Each field is also a flag of every command that runs one.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(about = None, long_about = None, next_help_heading = "Starting")]
+pub(crate) struct Options {
+    /// The DOS that a listing runs under
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub dos: Dos,
+    /// The disk image that holds a listing's data files
+    #[arg(long, value_name = "IMAGE")]
+    pub disk: Option<PathBuf>,
+    /// The program to start on a disk image
+    #[arg(long, value_name = "NAME")]
+    pub run: Option<String>,
+    /// The folder that a Unix program sees as /
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Whether a person is playing, as opposed to an exact replay.
+    #[arg(skip)]
+    pub live: bool,
+}
+
+/// An Apple II disk operating system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Dos {
+    #[default]
+    #[value(alias = "3.3", alias = "dos3.3")]
+    Dos33,
+    Prodos,
+}
+
+/// Loads whatever is at `path`.
+pub(crate) fn open(path: &Path, options: &Options) -> Result<Guest> {
+    open_source(&Source::read(path)?, options)
+}
+
+/// Loads a source that has been read already.
+pub(crate) fn open_source(source: &Source, options: &Options) -> Result<Guest> {
+    let opened = KINDS.iter().find_map(|kind| kind(source, options).transpose());
+    opened.unwrap_or_else(|| {
+        let cause = match source.bytes() {
+            Some(_) => "not a disk image, BASIC program, FORTRAN source or PDP-11 program",
+            None => "this folder holds nothing that Trapdoor can run",
+        };
+        Err(Error::file(source.path(), cause))
+    })
+}

@@ -1,0 +1,48 @@
+//! Files that cannot be run get one line that names the file and the cause.
+
+use std::fs::File;
+
+use crate::support::Sandbox;
+
+#[track_caller]
+fn assert_refused(sandbox: &Sandbox, name: &str, cause: &str) {
+    let message = sandbox.error(&["replay", name]);
+    assert!(message.starts_with(&format!("trapdoor: {name}: ")), "{message}");
+    assert!(message.contains(cause), "{message}");
+    assert_eq!(message.lines().count(), 1, "{message}");
+}
+
+#[test]
+fn a_missing_file_is_named() {
+    assert_refused(&Sandbox::new(), "nowhere.dsk", "os error 2");
+}
+
+#[test]
+fn an_empty_file_is_called_empty() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.bas", "");
+    assert_refused(&sandbox, "game.bas", "empty");
+}
+
+#[test]
+fn a_file_of_another_kind_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("photo", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    assert_refused(&sandbox, "photo", "not a disk image");
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let sandbox = Sandbox::new();
+    File::create(sandbox.path("huge.dsk")).unwrap().set_len((64 << 20) + 1).unwrap();
+    assert_refused(&sandbox, "huge.dsk", "limit of 64 MB");
+}
+
+#[test]
+fn a_bad_swap_names_the_key_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.bas", "10 END");
+    sandbox.write("typing", "@@disk3 other.dsk\n");
+    let message = sandbox.error(&["replay", "game.bas", "--keys", "typing"]);
+    assert!(message.starts_with("trapdoor: typing: cannot follow `@@disk3"), "{message}");
+}

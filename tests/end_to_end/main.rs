@@ -1,0 +1,4 @@
+//! Tests of the `trapdoor` binary as people use it, with a module for each area.
+
+mod bad_input;
+mod support;
