@@ -17,8 +17,11 @@ mod cli;
 mod error;
 mod guest;
 mod open;
+#[doc(hidden)]
+pub mod picture;
 mod printable;
 mod replay;
+mod sound;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
