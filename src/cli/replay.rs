@@ -1,13 +1,16 @@
 //! `trapdoor replay`.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::error::{Error, Result};
+use crate::error::{AboutFile, Error, Result};
 use crate::open::Options;
+use crate::picture::{Blink, Monitor, Picture};
 use crate::printable::Guarded;
 use crate::replay::{DEFAULT_MAX_STEPS, Headless, Typist};
+use crate::sound;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +30,15 @@ pub(super) struct Arguments {
     /// Print the last screen instead of the transcript
     #[arg(long)]
     screen: bool,
+    /// Write a picture of the last screen
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// The monitor that the picture is taken on
+    #[arg(long, value_enum, default_value_t, requires = "png")]
+    monitor: Monitor,
+    /// Write the sound of the speaker
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
     /// Give up after this many statements and machine instructions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS)]
     max_steps: u64,
@@ -40,7 +52,11 @@ impl Arguments {
         let mut headless = Headless::open(&self.path, &self.options, typist)?;
         let mut stdout = Guarded::new(io::stdout().lock());
         let mut stderr = Guarded::new(io::stderr().lock());
+        let mut toggles = Vec::new();
         let ended = headless.run(self.max_steps, |output| {
+            if self.wav.is_some() && toggles.len() < sound::MOST_TOGGLES {
+                toggles.extend(&output.speaker);
+            }
             if !self.screen {
                 stdout.write_all(&output.text).map_err(Error::output)?;
             }
@@ -49,7 +65,28 @@ impl Arguments {
         if self.screen {
             stdout.write_all(headless.final_screen().text().as_bytes()).map_err(Error::output)?;
         }
+        if let Some(path) = &self.png {
+            write_media(
+                path,
+                &Picture::of(&headless.final_screen(), self.monitor, Blink::On).png(),
+            )?;
+        }
+        if let Some(path) = &self.wav {
+            write_media(path, &sound::wav(&toggles))?;
+        }
         stdout.flush().map_err(Error::output)?;
         ended.map(|()| ExitCode::SUCCESS)
     }
+}
+
+/// Replaces only a file with the same signature, so that a slip in the arguments cannot cost a disk image.
+fn write_media(path: &Path, content: &[u8]) -> Result<()> {
+    let mut signature = Vec::new();
+    if path.is_file() {
+        File::open(path).and_then(|file| file.take(4).read_to_end(&mut signature)).about(path)?;
+    }
+    if !content.starts_with(&signature) {
+        return Err(Error::file(path, "a file of another kind has this name; choose a new name"));
+    }
+    fs::write(path, content).about(path)
 }

@@ -9,6 +9,8 @@ use waveform::Waveform;
 const SAMPLE_RATE: u32 = 44_100;
 /// Half an hour, which is 159 MB.
 const MOST_SAMPLES: usize = 30 * 60 * SAMPLE_RATE as usize;
+/// No more toggles than this are worth collecting for a file: no pitch above half the sample rate is heard.
+pub const MOST_TOGGLES: usize = MOST_SAMPLES;
 /// A twentieth of a second, in which the last click dies away.
 const TAIL_SAMPLES: u32 = SAMPLE_RATE / 20;
 
