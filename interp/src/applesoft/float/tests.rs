@@ -93,9 +93,10 @@ fn int_sees_the_guard_byte() {
 }
 
 #[test]
-fn comparison_rounds_the_right_operand() {
-    let computed = apply(Float::mul, ".7", "10");
-    assert!(Float::compare(computed.rounded().unwrap(), computed).is_eq());
+fn comparison_rounds_only_the_last_byte_of_the_right_operand() {
+    let equals_itself = |value: Float| Float::compare(value.rounded().unwrap(), value).is_eq();
+    assert!(equals_itself(apply(Float::div, "1", "3")));
+    assert!(!equals_itself(apply(Float::mul, ".7", "10")));
     let ascending = ["-1E30", "-2", "-1E-30", "0", ".5", "1", "1E30"].map(number);
     for (i, left) in ascending.iter().enumerate() {
         for (j, right) in ascending.iter().enumerate() {
