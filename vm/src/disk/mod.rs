@@ -6,6 +6,7 @@
 pub mod dos33;
 pub mod image;
 mod overlay;
+pub mod prodos;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -269,6 +270,15 @@ impl Disk {
             self.write(index, &[0; SECTOR_SIZE]);
         }
         self.overlay.set_volume((volume != self.base.volume).then_some(volume));
+    }
+
+    /// Makes a change of several writes, and takes them all back if it fails.
+    pub fn all_or_nothing<T, E>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let before = self.overlay.clone();
+        change(self).inspect_err(|_| self.overlay = before)
     }
 
     /// What has been written since the image was opened.

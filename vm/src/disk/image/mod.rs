@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{DEFAULT_VOLUME, Disk, Layout, dos33};
+use super::{DEFAULT_VOLUME, Disk, Layout, dos33, prodos};
 
 /// The kind of file that a disk came in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub fn open(bytes: &[u8]) -> Result<(Container, Disk), ImageError> {
     }
     let dos = Disk::new(Layout::DosOrder, bytes.to_vec(), BTreeSet::new(), DEFAULT_VOLUME);
     let prodos = Disk { layout: Layout::ProdosOrder, ..dos.clone() };
-    let disk = if dos33::evidence(&prodos) > dos33::evidence(&dos) { prodos } else { dos };
+    let evidence = |disk| dos33::evidence(disk) + prodos::evidence(disk);
+    let disk = if evidence(&prodos) > evidence(&dos) { prodos } else { dos };
     Ok((Container::Plain(disk.layout), disk))
 }
