@@ -9,6 +9,8 @@ pub struct Output {
     pub errors: Vec<u8>,
     /// What was sent to the printer, with `\n` ending a line.
     pub printer: Vec<u8>,
+    /// The commands that an Apple's disk operating system was given, such as `OPEN CHARACTERS,L150`.
+    pub disk_commands: Vec<String>,
     /// When the speaker was toggled, by the clock of [`crate::Machine::microseconds`].
     pub speaker: Vec<u64>,
 }
