@@ -5,6 +5,7 @@ mod source;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use trapdoor_machine::console::Teletype;
 
 pub(crate) use source::{Source, read_file};
 
@@ -34,9 +35,30 @@ pub(crate) struct Options {
     /// The folder that a Unix program sees as /
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
+    /// The width of a PDP-11's screen; at 40, paragraphs are refilled [default: 40]
+    #[arg(long, value_enum)]
+    pub columns: Option<Columns>,
     /// Whether a person is playing, as opposed to an exact replay.
     #[arg(skip)]
     pub live: bool,
+}
+
+impl Options {
+    /// The terminal for a PDP-11 program.
+    pub(crate) fn teletype(&self) -> Teletype {
+        Teletype::new(self.live, self.columns.unwrap_or(Columns::Forty) as usize)
+    }
+}
+
+/// The width of the text screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+pub(crate) enum Columns {
+    #[value(name = "40")]
+    #[serde(rename = "40")]
+    Forty = 40,
+    #[value(name = "80")]
+    #[serde(rename = "80")]
+    Eighty = 80,
 }
 
 /// An Apple II disk operating system.

@@ -2,6 +2,9 @@
 
 mod output;
 mod screen;
+mod teletype;
 
 pub use output::Output;
 pub use screen::{Cell, Graphics, Screen, Style};
+pub use teletype::Teletype;
+pub(crate) use teletype::Typed;

@@ -7,6 +7,8 @@ pub struct Output {
     pub text: Vec<u8>,
     /// What a PDP-11 program wrote to standard error.
     pub errors: Vec<u8>,
+    /// What a PDP-11 program wrote on a tapped descriptor.
+    pub wire: Vec<u8>,
     /// What was sent to the printer, with `\n` ending a line.
     pub printer: Vec<u8>,
     /// The commands that an Apple's disk operating system was given, such as `OPEN CHARACTERS,L150`.

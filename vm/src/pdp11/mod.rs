@@ -1,1 +1,17 @@
-//! The 16-bit runtime.
+//! The 16-bit runtime: processes that share files, pipes and a teletype.
+//!
+//! A [`Runtime`] schedules any kind of [`Process`]. A process reaches the world through its [`System`], where a call
+//! that would have to wait does nothing and gives [`Errno::WouldBlock`], so that it can be made again later.
+
+pub mod clock;
+mod errno;
+mod files;
+mod kernel;
+mod runtime;
+mod system;
+
+pub use errno::Errno;
+pub use files::{Files, MAX_FILES, MAX_WRITTEN_BYTES, Written};
+pub use kernel::{Fd, MAX_DESCRIPTORS, MAX_PROCESSES, PIPE_CAPACITY, Pid, STDERR, STDIN, STDOUT};
+pub use runtime::{Pause, Process, Runtime};
+pub use system::{Open, System};
