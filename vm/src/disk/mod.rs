@@ -5,6 +5,7 @@
 
 pub mod dos33;
 pub mod image;
+pub mod inventory;
 mod overlay;
 pub mod prodos;
 

@@ -6,10 +6,12 @@
 
 mod catalog;
 mod file;
+mod scan;
 mod vtoc;
 
 pub use catalog::{Entry, FileType, NAME_LENGTH, Name, catalog, deleted_files, find};
 pub use file::OpenFile;
+pub(super) use scan::scan;
 pub use vtoc::free_sectors;
 
 use super::{BadSector, DEFAULT_VOLUME, Disk, SECTOR_SIZE, Sector, TrackSector, word};

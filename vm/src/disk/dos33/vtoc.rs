@@ -58,6 +58,15 @@ impl Vtoc {
         ))
     }
 
+    /// The volume number that INIT recorded.
+    pub(super) fn volume(&self) -> u8 {
+        self.bytes[VOLUME]
+    }
+
+    pub(super) fn covers(&self, address: TrackSector) -> bool {
+        self.bit(address).is_some()
+    }
+
     pub(super) fn is_free(&self, address: TrackSector) -> bool {
         self.bit(address).is_some_and(|(offset, mask)| self.bytes[offset] & mask != 0)
     }

@@ -305,9 +305,23 @@ pub(super) fn chain(
         let Some(block) = disk.block(number).ok().filter(is_sound) else {
             return Some(Err(Error::Io));
         };
-        next = Some(word(&block, NEXT)).filter(|&next| next != 0);
+        next = next_block(&block);
         Some(Ok((number, block)))
     })
+}
+
+pub(super) fn next_block(block: &Block) -> Option<u16> {
+    Some(word(block, NEXT)).filter(|&next| next != 0)
+}
+
+/// Whether a block looks like the one after `previous` in a directory, or else like its first.
+pub(super) fn follows(block: &Block, previous: Option<u16>, is_deleted: bool) -> bool {
+    let header = &block[FIRST_ENTRY..];
+    match previous {
+        Some(previous) => word(block, PREVIOUS) == previous,
+        None if is_deleted => header[0] == 0 && header[SHAPE] == ENTRY_LENGTH,
+        None => header[0] >> 4 >= FOLDER_HEADER,
+    }
 }
 
 /// The entries in one block of `folder`, free or not.

@@ -10,6 +10,7 @@ mod file;
 pub mod file_type;
 mod fork;
 mod name;
+mod scan;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ pub use directory::{Entry, Info, Storage, access, entries, find, total_blocks};
 pub use file::OpenFile;
 pub use fork::MAX_LENGTH;
 pub use name::{NAME_LENGTH, Name, parse_path};
+pub(super) use scan::scan;
 
 use super::{BLOCK_SIZE, BadSector, Block, Disk};
 

@@ -1,0 +1,78 @@
+//! Images that are only sectors (.dsk, .do, .po, .d13, .hdv). The size suggests layouts, and the one in which
+//! most of a file system can be followed wins.
+
+use super::{Container, Image, ImageError, Placement, truncation};
+use crate::disk::{
+    BLOCK_SIZE, DEFAULT_VOLUME, Disk, Layout, MAX_BLOCKS, SECTOR_SIZE, STANDARD_TRACKS, dos33,
+    prodos,
+};
+
+const TRACK_SIZE: usize = 16 * SECTOR_SIZE;
+const FLOPPY_SIZE: usize = STANDARD_TRACKS as usize * TRACK_SIZE;
+/// An 800K disk. The images of larger volumes often stop after the last block in use.
+const LARGEST_FLOPPY_SIZE: usize = 1600 * BLOCK_SIZE;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
+    let disk = best_fit(bytes, Layout::DosOrder, DEFAULT_VOLUME).ok_or(ImageError::Unknown)?;
+    let flaw = truncation(bytes, disk.base.bytes.len());
+    let container = Container::Plain(disk.layout);
+    Ok(Image { container, disk, flaw, placement: Placement::Sectors(0) })
+}
+
+/// The disk that these bytes most likely are, if they have a file system or the exact size of a floppy.
+pub(super) fn best_fit(bytes: &[u8], likely_order: Layout, volume: u8) -> Option<Disk> {
+    // Transfer programs padded files, so a part of a track at the end is ignored.
+    let floppy_size = (bytes.len() / TRACK_SIZE * TRACK_SIZE).max(FLOPPY_SIZE);
+    let floppy = with_size(bytes, likely_order, floppy_size, volume);
+    let in_order = |layout| floppy.clone().map(|disk| Disk { layout, ..disk });
+    let floppies = [
+        with_size(bytes, Layout::ThirteenSector, bytes.len() / SECTOR_SIZE * SECTOR_SIZE, volume),
+        floppy.clone(),
+        in_order(Layout::DosOrder),
+        in_order(Layout::ProdosOrder),
+    ];
+    // Of equals, `max_by_key` takes the last.
+    let best = floppies.into_iter().flatten().rev().max_by_key(evidence);
+    let best = best.filter(|disk| evidence(disk) > 0 || disk.base.bytes.len() == bytes.len());
+    match best {
+        Some(disk) if stated_size(&disk).is_none_or(|size| size <= floppy_size) => Some(disk),
+        floppy => volume_of_blocks(bytes).or(floppy),
+    }
+}
+
+fn volume_of_blocks(bytes: &[u8]) -> Option<Disk> {
+    let start = Disk::from_blocks(bytes[..bytes.len().min(TRACK_SIZE)].to_vec());
+    let stated = stated_size(&start)?;
+    let whole_blocks = (bytes.len() / BLOCK_SIZE).min(MAX_BLOCKS) * BLOCK_SIZE;
+    let size = if stated <= LARGEST_FLOPPY_SIZE { stated.max(whole_blocks) } else { whole_blocks };
+    with_size(bytes, Layout::Blocks, size, DEFAULT_VOLUME)
+}
+
+/// The size that a ProDOS volume gives for itself, unless the disk is also one of DOS's.
+fn stated_size(disk: &Disk) -> Option<usize> {
+    let is_prodos = prodos::is_present(disk) && !dos33::is_present(disk);
+    Some(usize::from(prodos::total_blocks(disk).ok().filter(|_| is_prodos)?) * BLOCK_SIZE)
+}
+
+/// A disk of `size` bytes, in which the sectors that `bytes` lacks are unreadable.
+pub(super) fn with_size(bytes: &[u8], layout: Layout, size: usize, volume: u8) -> Option<Disk> {
+    layout.holds(size).then(|| {
+        let mut sectors = bytes[..bytes.len().min(size)].to_vec();
+        let missing = (sectors.len() / SECTOR_SIZE) as u32..(size / SECTOR_SIZE) as u32;
+        sectors.resize(size, 0);
+        Disk::new(layout, sectors, missing.collect(), volume)
+    })
+}
+
+fn evidence(disk: &Disk) -> usize {
+    dos33::evidence(disk) + prodos::evidence(disk)
+}
+
+pub(super) fn write(disk: &Disk, layout: Layout) -> Option<Vec<u8>> {
+    match layout {
+        Layout::ProdosOrder | Layout::Blocks => (disk.blocks() > 0).then(|| disk.in_block_order()),
+        _ => {
+            (disk.sectors_per_track() == layout.sectors_per_track()).then(|| disk.in_sector_order())
+        }
+    }
+}
