@@ -1,3 +1,8 @@
 //! Applesoft BASIC.
 
 pub mod float;
+pub mod listing;
+mod name;
+mod scan;
+mod token;
+mod tokenizer;

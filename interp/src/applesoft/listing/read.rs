@@ -1,0 +1,134 @@
+//! Enters a text listing as if it were typed, with no limit on the length of a line.
+
+use std::collections::BTreeMap;
+
+use super::unwrap::{Entry, entries};
+use super::{HEADER, LAST_LINE_NUMBER, ORIGIN, Program};
+use crate::applesoft::scan::line_number;
+use crate::applesoft::tokenizer::{Origin, tokenize};
+
+/// What DOS can record as a program's length.
+const MOST_BYTES: usize = 0xFFFF;
+
+/// Why a text is no program. A row is a line of the file, counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ListingError {
+    #[error("no line starts with a line number")]
+    NoLines,
+    #[error("row {row} has no line number; add one, or join it to the row above")]
+    Unnumbered { row: usize },
+    #[error("row {row} has a line number above {LAST_LINE_NUMBER}; renumber it")]
+    NumberTooHigh { row: usize },
+    #[error("row {row} has {character:?}, which an Apple II lacks; replace it")]
+    Character { row: usize, character: char },
+    #[error("row {row} needs hexadecimal numbers, as in `#origin 4001` or `#tail 00 00`")]
+    Directive { row: usize },
+    #[error("the program is longer than an Apple II's 64K")]
+    TooLong,
+}
+
+struct Typed {
+    number: u16,
+    tokens: Vec<u8>,
+    link: Option<u16>,
+}
+
+#[derive(Default)]
+struct Reader {
+    lines: Vec<Typed>,
+    origin: Option<u16>,
+    unsorted: bool,
+    next_link: Option<u16>,
+    tail: Option<Vec<u8>>,
+}
+
+impl Program {
+    /// Tokenizes a listing. Lines may come in any order, below a title, or wrapped by LIST.
+    pub fn from_listing(text: &str) -> Result<Self, ListingError> {
+        let (entries, origin) = entries(&plain(text))?;
+        if entries.is_empty() {
+            return Err(ListingError::NoLines);
+        }
+        let mut reader = Reader::default();
+        for entry in &entries {
+            if entry.text.starts_with('#') {
+                reader.directive(&entry.text).ok_or(ListingError::Directive { row: entry.row })?;
+            } else {
+                reader.line(entry, origin)?;
+            }
+        }
+        reader.finish()
+    }
+}
+
+/// Undoes what editors and web pages do to text.
+fn plain(text: &str) -> String {
+    let simplified = |character| match character {
+        '\r' => Some('\n'),
+        '\u{201C}' | '\u{201D}' => Some('"'),
+        '\u{2018}' | '\u{2019}' => Some('\''),
+        '\u{FEFF}' | '\u{1A}' => None,
+        _ if !character.is_ascii() && char::is_whitespace(character) => Some(' '),
+        _ => Some(character),
+    };
+    text.replace("\r\n", "\n").chars().filter_map(simplified).collect()
+}
+
+impl Reader {
+    fn directive(&mut self, text: &str) -> Option<()> {
+        let mut words = text.split_whitespace();
+        let name = words.next()?.to_ascii_lowercase();
+        let mut numbers = words.map(|word| u16::from_str_radix(word.trim_matches('$'), 16).ok());
+        match name.as_str() {
+            "#origin" => self.origin = Some(numbers.next()??),
+            "#link" => self.next_link = Some(numbers.next()??),
+            "#unsorted" => self.unsorted = true,
+            _ => {
+                let bytes: Option<Vec<u8>> =
+                    numbers.map(|number| number?.try_into().ok()).collect();
+                self.tail.get_or_insert_default().extend(bytes?);
+            }
+        }
+        Some(())
+    }
+
+    fn line(
+        &mut self,
+        &Entry { row, ref text }: &Entry,
+        origin: Origin,
+    ) -> Result<(), ListingError> {
+        if let Some(character) = text.chars().find(|&c| !c.is_ascii() || c == '\0') {
+            return Err(ListingError::Character { row, character });
+        }
+        let text = text.replace('\t', " ");
+        let (rest, number) = line_number(text.as_bytes());
+        let highest = if self.unsorted { u16::MAX } else { LAST_LINE_NUMBER };
+        if number > highest.into() {
+            return Err(ListingError::NumberTooHigh { row });
+        }
+        let (tokens, link) = (tokenize(rest, origin), self.next_link.take());
+        self.lines.push(Typed { number: number as u16, tokens, link });
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Program, ListingError> {
+        if !self.unsorted {
+            // As at the keyboard, a line replaces its namesake, and a bare number deletes it.
+            let latest: BTreeMap<_, _> =
+                self.lines.into_iter().map(|line| (line.number, line)).collect();
+            self.lines = latest.into_values().filter(|line| !line.tokens.is_empty()).collect();
+        }
+        let mut bytes = Vec::new();
+        for line in &self.lines {
+            let end = bytes.len() + HEADER + line.tokens.len() + 1;
+            let link = line.link.unwrap_or(self.origin.unwrap_or(ORIGIN).wrapping_add(end as u16));
+            bytes.extend(link.to_le_bytes());
+            bytes.extend(line.number.to_le_bytes());
+            bytes.extend(&line.tokens);
+            bytes.push(0);
+        }
+        bytes.extend(self.tail.unwrap_or(vec![0, 0]));
+        if bytes.len() > MOST_BYTES { Err(ListingError::TooLong) } else { Ok(Program { bytes }) }
+    }
+}
