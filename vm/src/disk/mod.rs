@@ -8,6 +8,7 @@ pub mod image;
 pub mod inventory;
 mod overlay;
 pub mod prodos;
+pub mod rt11;
 
 use std::collections::BTreeSet;
 use std::fmt;
