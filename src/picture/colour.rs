@@ -65,6 +65,15 @@ pub enum Monitor {
 }
 
 impl Monitor {
+    /// The next kind, and after the last the first.
+    pub fn next(self) -> Self {
+        match self {
+            Self::Colour => Self::Green,
+            Self::Green => Self::Amber,
+            Self::Amber => Self::Colour,
+        }
+    }
+
     /// How a colour glows. A monochrome monitor is only ever sent white and black.
     pub(super) fn rgb(self, colour: Colour) -> [u8; 3] {
         match (self, colour) {

@@ -74,6 +74,11 @@ impl Picture {
         self.half_dots.chunks(Self::WIDTH).flat_map(|line| [line, line])
     }
 
+    /// The same rows, in red, green and blue.
+    pub fn rgb_rows(&self) -> impl Iterator<Item = impl Iterator<Item = [u8; 3]>> {
+        self.pixel_rows().map(|row| row.iter().map(|&colour| self.monitor.rgb(colour)))
+    }
+
     /// A PNG file of 560 by 384 pixels, with a palette of only the colours in use.
     pub fn png(&self) -> Vec<u8> {
         let mut palette = self.half_dots.clone();
@@ -187,9 +192,7 @@ mod tests {
             let picture = Picture::of(&screen, monitor, Blink::On);
             let (info, pixels) = decode(picture.png());
             assert_eq!((info.width, info.height), (560, 384));
-            assert!(
-                picture.pixel_rows().flatten().flat_map(|&colour| monitor.rgb(colour)).eq(pixels)
-            );
+            assert!(picture.rgb_rows().flatten().flatten().eq(pixels));
         }
     }
 }

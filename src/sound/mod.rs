@@ -1,9 +1,26 @@
 //! Sound from the toggles of the speaker.
 
+cfg_select! {
+    any(
+        all(feature = "sound", any(target_os = "macos", windows)),
+        all(feature = "alsa", not(any(target_os = "macos", windows))),
+    ) => { mod device; }
+    _ => {
+        /// This build has no sound library, which is like having no device.
+        mod device {
+            pub(super) fn open(_: &super::speaker::Queue) -> Option<()> {
+                None
+            }
+        }
+    }
+}
+#[allow(dead_code, reason = "a build with no sound library never feeds a device")]
+mod speaker;
 mod waveform;
 
 use std::io::Cursor;
 
+pub(crate) use speaker::Speaker;
 use waveform::Waveform;
 
 const SAMPLE_RATE: u32 = 44_100;

@@ -41,6 +41,15 @@ impl Waveform {
         self.toggles.extend(toggles);
     }
 
+    /// How many toggles are still to be played.
+    pub fn queued(&self) -> usize {
+        self.toggles.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.toggles.clear();
+    }
+
     /// Whether every toggle has been played.
     pub fn is_spent(&self) -> bool {
         self.toggles.is_empty()
