@@ -13,7 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 mod cli;
+mod eamon;
 mod error;
 mod guest;
 mod open;

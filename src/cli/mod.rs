@@ -1,6 +1,10 @@
 //! The command line. Each subcommand has a module with its arguments and a `run` method.
 
+mod diff;
+mod disk;
 mod replay;
+mod report;
+mod survey;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,12 +24,18 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Replay(replay::Arguments),
+    Disk(disk::Arguments),
+    Survey(survey::Arguments),
+    Diff(diff::Arguments),
 }
 
 impl CommandLine {
     fn run(self) -> Result<ExitCode> {
         match self.command {
             Command::Replay(arguments) => arguments.run(),
+            Command::Disk(arguments) => arguments.run(),
+            Command::Survey(arguments) => arguments.run(),
+            Command::Diff(arguments) => arguments.run(),
         }
     }
 }

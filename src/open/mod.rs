@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use trapdoor_machine::console::Teletype;
 
-pub(crate) use source::{Source, read_file};
+pub(crate) use source::{Source, read_file, read_within_limit};
 
 use crate::error::{Error, Result};
 use crate::guest::Guest;

@@ -37,9 +37,14 @@ impl Source {
 
 /// Reads a whole file, refusing one that is past the size limit.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    const LIMIT: u64 = MAX_FILE_MEGABYTES << 20;
     let file = File::open(path).about(path)?;
     let stated = file.metadata().about(path)?.len();
+    read_within_limit(file, stated, path)
+}
+
+/// Reads the content of `path`, which is said to have `stated` bytes, unless it is past the size limit.
+pub(crate) fn read_within_limit(file: impl Read, stated: u64, path: &Path) -> Result<Vec<u8>> {
+    const LIMIT: u64 = MAX_FILE_MEGABYTES << 20;
     let mut bytes = Vec::new();
     if stated <= LIMIT {
         // A pipe or a device states no size, so the read has its own bound.

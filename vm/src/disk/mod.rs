@@ -165,6 +165,12 @@ impl Disk {
         Self::new(Layout::DosOrder, vec![0; sectors * SECTOR_SIZE], BTreeSet::new(), DEFAULT_VOLUME)
     }
 
+    /// An unformatted disk for DOS 3.2.
+    pub fn blank_thirteen_sector() -> Self {
+        let bytes = vec![0; usize::from(STANDARD_TRACKS) * 13 * SECTOR_SIZE];
+        Self::new(Layout::ThirteenSector, bytes, BTreeSet::new(), DEFAULT_VOLUME)
+    }
+
     /// A volume of these blocks. The last is filled up with zeros, and any past [`MAX_BLOCKS`] are left out.
     pub fn from_blocks(mut bytes: Vec<u8>) -> Self {
         bytes.resize(bytes.len().div_ceil(BLOCK_SIZE).clamp(1, MAX_BLOCKS) * BLOCK_SIZE, 0);
@@ -202,6 +208,12 @@ impl Disk {
     /// The volume number in the sectors' address fields, which is the one that DOS shows and checks.
     pub fn volume(&self) -> u8 {
         self.overlay.volume().unwrap_or(self.base.volume)
+    }
+
+    /// Whether every sector that can be read is like the last, as formatting leaves them.
+    pub fn is_blank(&self) -> bool {
+        let mut sectors = (0..self.sector_count()).flat_map(|index| self.read(index));
+        sectors.next_back().is_none_or(|last| sectors.all(|sector| sector == last))
     }
 
     /// The address of every sector, in order.

@@ -12,7 +12,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::vtoc::{self, CATALOG_TRACK};
-use super::{Error, LINK, chain, set_pointer};
+use super::{Error, LINK, chain, file, set_pointer};
 use crate::disk::{Disk, Sector, TrackSector, set_word, word};
 
 /// Bytes in a file name.
@@ -100,6 +100,13 @@ impl FileType {
         char::from(b"TIABSRAB"[8 - (self as u8).leading_zeros() as usize])
     }
 
+    /// What comes before contents of this length, unless the type cannot say so large a one.
+    pub fn header(self, load_address: u16, length: usize) -> Option<Vec<u8>> {
+        let wanted = self.header_length();
+        let length = if wanted == 0 { 0 } else { u16::try_from(length).ok()? };
+        Some([load_address.to_le_bytes(), length.to_le_bytes()].concat().split_off(4 - wanted))
+    }
+
     /// How many bytes come before the contents. The last two of them are the length.
     pub fn header_length(self) -> usize {
         match self {
@@ -126,6 +133,10 @@ impl Slot {
         Ok(disk.update_sector(self.sector, |sector| {
             change(&mut sector[self.offset()..][..ENTRY_LENGTH])
         })?)
+    }
+
+    pub(super) fn lock(self, disk: &mut Disk) -> Result<(), Error> {
+        self.update(disk, |entry| entry[TYPE] |= LOCKED)
     }
 
     pub(super) fn count_new_sector(self, disk: &mut Disk) -> Result<(), Error> {
@@ -233,6 +244,19 @@ pub fn deleted_files(disk: &Disk) -> impl Iterator<Item = Entry> {
         entry.first_list.track = std::mem::replace(&mut entry.name.0[NAME_LENGTH - 1], PADDING);
         entry
     })
+}
+
+/// All that looks like a file's entry on the catalog's usual track, whether or not DOS can reach it.
+pub(in crate::disk) fn likely_entries(disk: &Disk) -> impl Iterator<Item = Entry> {
+    let sectors = (1..disk.sectors_per_track()).rev().map(|at| TrackSector::new(CATALOG_TRACK, at));
+    let slots =
+        sectors.flat_map(|sector| (0..ENTRIES_PER_SECTOR).map(move |index| Slot { sector, index }));
+    slots
+        .filter_map(|slot| {
+            Some(Entry::parse(slot, &disk.sector(slot.sector).ok()?[slot.offset()..]))
+        })
+        .filter(|entry| !entry.is_unused() && entry.name.0.iter().all(|&byte| byte >= 0x80))
+        .filter(|entry| file::has_plausible_list(disk, entry))
 }
 
 /// The first file of that name.

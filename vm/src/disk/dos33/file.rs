@@ -86,6 +86,11 @@ impl OpenFile {
         self.locked
     }
 
+    /// Locks this very file, though an earlier one may have the same name.
+    pub fn lock(self, disk: &mut Disk) -> Result<(), Error> {
+        self.slot.lock(disk)
+    }
+
     /// The offset of the next byte to be read or written.
     pub fn position(&self) -> u32 {
         self.position & POSITION_MASK

@@ -9,6 +9,7 @@ mod file;
 mod scan;
 mod vtoc;
 
+pub(super) use catalog::likely_entries;
 pub use catalog::{Entry, FileType, NAME_LENGTH, Name, catalog, deleted_files, find};
 pub use file::OpenFile;
 pub(super) use scan::scan;
@@ -183,17 +184,13 @@ pub fn write_file(
     load_address: u16,
     contents: &[u8],
 ) -> Result<(), Error> {
-    let header_length = file_type.header_length();
-    if header_length > 0 && contents.len() > usize::from(u16::MAX) {
-        return Err(Error::DiskFull);
-    }
+    let header = file_type.header(load_address, contents.len()).ok_or(Error::DiskFull)?;
     match delete(disk, name) {
         Ok(()) | Err(Error::FileNotFound) => {}
         Err(error) => return Err(error),
     }
-    let header = [load_address.to_le_bytes(), (contents.len() as u16).to_le_bytes()].concat();
     let mut file = OpenFile::create(disk, name, file_type)?;
-    file.write(disk, &header[header.len() - header_length..])?;
+    file.write(disk, &header)?;
     file.write(disk, contents)
 }
 

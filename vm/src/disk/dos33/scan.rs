@@ -4,38 +4,56 @@ use std::ops::Range;
 
 use super::file::{PAIRS_PER_LIST, pairs};
 use super::vtoc::{self, BOOT_TRACKS, CATALOG_TRACK, Vtoc};
-use super::{Entry, FileType, LINK, catalog, deleted_files, free_sectors, pointer};
+use super::{Entry, FileType, LINK, catalog, deleted_files, free_sectors, likely_entries, pointer};
 use crate::disk::inventory::{
     Attributes, DamageKind, File, FileSystem, Ledger, Owner, Stream, Unit, Volume, name,
 };
-use crate::disk::{Disk, SECTOR_SIZE, Sector, TrackSector, word};
+use crate::disk::{Disk, SECTOR_SIZE, Sector, TrackSector, prodos, word};
 
 /// DOS counts a file's sectors in 16 bits.
 const MOST_LISTS: usize = (1 << 16) / PAIRS_PER_LIST;
 
 pub(in crate::disk) fn scan(disk: &Disk, ledger: &mut Ledger) -> Option<Volume> {
-    let vtoc = Vtoc::read(disk).ok().filter(|_| super::is_present(disk))?;
+    let vtoc = Vtoc::read(disk).ok().filter(|_| super::is_present(disk));
+    if vtoc.is_none() && (prodos::is_present(disk) || likely_entries(disk).next().is_none()) {
+        return None;
+    }
+    let owner = ledger.structure("the catalog");
+    if let Some(vtoc) = &vtoc {
+        scan_map(disk, ledger, vtoc);
+        claim_chain(disk, ledger, owner, vtoc::ADDRESS);
+    } else {
+        ledger.report(owner, DamageKind::BadChain, "the table of contents is missing");
+    }
+
+    let mut files: Vec<File> =
+        catalog(disk).flatten().map(|entry| scan_file(disk, ledger, &entry, false)).collect();
+    // An entry past a break in the catalog is a file if its sectors are still its own, and not a stale copy.
+    for entry in likely_entries(disk) {
+        let is_free = vtoc.as_ref().is_some_and(|vtoc| vtoc.is_free(entry.first_list));
+        if !is_free && !ledger.is_claimed(Unit::Sector(entry.first_list)) {
+            let file = scan_file(disk, ledger, &entry, false);
+            ledger.report(owner, DamageKind::BadChain, &format!("does not reach {}", file.name));
+            files.push(file);
+        }
+    }
+    files.extend(deleted_files(disk).map(|entry| scan_file(disk, ledger, &entry, true)));
+    let is_older = disk.sectors_per_track() == 13;
+    Some(Volume {
+        file_system: if is_older { FileSystem::Dos32 } else { FileSystem::Dos33 },
+        name: vtoc.as_ref().map_or(disk.volume(), Vtoc::volume).to_string(),
+        free: (vtoc.and(free_sectors(disk).ok()).unwrap_or(0) * SECTOR_SIZE) as u32,
+        files,
+    })
+}
+
+fn scan_map(disk: &Disk, ledger: &mut Ledger, vtoc: &Vtoc) {
     for address in disk.addresses().filter(|&address| vtoc.covers(address)) {
         ledger.map(Unit::Sector(address), vtoc.is_free(address));
         if address.track < BOOT_TRACKS || address.track == CATALOG_TRACK {
             ledger.reserve(Unit::Sector(address));
         }
     }
-    let owner = ledger.structure("the catalog");
-    claim_chain(disk, ledger, owner, vtoc::ADDRESS);
-
-    let live = catalog(disk).flatten().map(|entry| (entry, false));
-    let entries = live.chain(deleted_files(disk).map(|entry| (entry, true)));
-    Some(Volume {
-        file_system: if disk.sectors_per_track() == 13 {
-            FileSystem::Dos32
-        } else {
-            FileSystem::Dos33
-        },
-        name: vtoc.volume().to_string(),
-        free: (free_sectors(disk).ok()? * SECTOR_SIZE) as u32,
-        files: entries.map(|(entry, deleted)| scan_file(disk, ledger, &entry, deleted)).collect(),
-    })
 }
 
 /// The sectors of a chain, as far as it can be followed.

@@ -31,8 +31,9 @@ pub(super) fn best_fit(bytes: &[u8], likely_order: Layout, volume: u8) -> Option
         in_order(Layout::DosOrder),
         in_order(Layout::ProdosOrder),
     ];
+    let rank = |disk: &Disk| (evidence(disk), dos33::likely_entries(disk).count());
     // Of equals, `max_by_key` takes the last.
-    let best = floppies.into_iter().flatten().rev().max_by_key(evidence);
+    let best = floppies.into_iter().flatten().rev().max_by_key(rank);
     let best = best.filter(|disk| evidence(disk) > 0 || disk.base.bytes.len() == bytes.len());
     match best {
         Some(disk) if stated_size(&disk).is_none_or(|size| size <= floppy_size) => Some(disk),

@@ -34,7 +34,7 @@ fn prodos_disk(mut disk: Disk) -> Disk {
 fn samples() -> Vec<(Disk, Container)> {
     let floppies =
         [dos_disk(Disk::blank()), dos_disk(Disk::blank_floppy(40)), prodos_disk(Disk::blank())];
-    let thirteen = dos_disk(Disk::open(&[0; 35 * 13 * SECTOR_SIZE]).unwrap());
+    let thirteen = dos_disk(Disk::blank_thirteen_sector());
     let large = prodos_disk(Disk::from_blocks(vec![0; 819_200]));
     let mut samples = vec![
         (thirteen.clone(), Container::Plain(Layout::ThirteenSector)),

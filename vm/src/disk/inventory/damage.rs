@@ -10,6 +10,8 @@ use serde::Serialize;
 pub enum DamageKind {
     /// The file is truncated, fails its checksum or is no image at all.
     BadImage,
+    /// The disk is not blank, but has no file system that Trapdoor knows.
+    NoFileSystem,
     /// A list, index or directory loops, or points off the disk.
     BadChain,
     /// The image could not capture a sector.

@@ -82,6 +82,15 @@ fn each_kind_of_damage_is_charged_to_its_file() {
 }
 
 #[test]
+fn files_are_found_without_the_table_of_contents() {
+    assert_eq!(
+        dos_damage(VTOC, 0, &[0; 256]),
+        ["does not reach ONE", "does not reach TWO", "the table of contents is missing"]
+            .map(|what| format!("the catalog: {what}"))
+    );
+}
+
+#[test]
 fn a_folder_that_holds_itself_is_followed_once() {
     let mut disk = prodos_disk();
     disk.update_block(7, |block| (block[43], block[43 + 0x11]) = (0xD3, 7)).unwrap();

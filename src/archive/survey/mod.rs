@@ -1,0 +1,124 @@
+//! Describes every image of a collection. Only the descriptions are kept, so memory does not grow with the images.
+
+mod page;
+mod table;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use trapdoor_machine::disk::image::ImageError;
+use trapdoor_machine::disk::inventory::Damage;
+
+pub(crate) use page::write_page;
+pub(crate) use table::write_csv;
+
+use super::opened::bad_image;
+use super::shelf::Location;
+use super::{Opened, program};
+use crate::eamon::synonyms::{self, Synonym};
+use crate::eamon::title::Title;
+
+/// A file with one of these names is reported even if it is no image. Others are passed over.
+const IMAGE_EXTENSIONS: [&str; 15] = [
+    "dsk", "do", "po", "d13", "hdv", "2mg", "2img", "nib", "woz", "rk05", "rl01", "rl02", "rx01",
+    "rx02", "zip",
+];
+
+#[derive(Serialize)]
+pub(crate) struct Survey {
+    pub images: Vec<Report>,
+    /// The paths of images that have the same files, for each set of two or more.
+    pub groups: Vec<Vec<String>>,
+}
+
+/// What is known of one image.
+#[derive(Default, Serialize)]
+pub(crate) struct Report {
+    pub path: String,
+    /// Of the unpacked image. `None` if the file could not be read.
+    pub sha256: Option<String>,
+    pub container: Option<String>,
+    pub file_system: Option<String>,
+    pub damage: Vec<Damage>,
+    pub eamon: Option<Title>,
+    pub files: usize,
+    pub programs: Vec<String>,
+    pub synonyms: Vec<Synonym>,
+    /// An index into the survey's groups.
+    pub group: Option<usize>,
+    #[serde(skip)]
+    files_digest: Option<[u8; 32]>,
+}
+
+impl Survey {
+    pub(crate) fn new(mut images: Vec<Report>) -> Self {
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (index, image) in images.iter().enumerate() {
+            if let Some(digest) = image.files_digest {
+                alike.entry(digest).or_default().push(index);
+            }
+        }
+        let mut sets: Vec<Vec<usize>> = alike.into_values().filter(|set| set.len() > 1).collect();
+        sets.sort_unstable();
+        let mut groups = vec![Vec::new(); sets.len()];
+        for (group, set) in sets.into_iter().enumerate() {
+            for index in set {
+                images[index].group = Some(group);
+                groups[group].push(images[index].path.clone());
+            }
+        }
+        Self { images, groups }
+    }
+}
+
+impl Report {
+    /// Examines a file. `None` if neither its content nor its name is an image's.
+    pub(crate) fn of(location: &Location) -> Option<Self> {
+        let path = location.path();
+        let mut report = Self { path: path.to_string_lossy().into_owned(), ..Self::default() };
+        let failure = match location.read() {
+            Ok(bytes) => {
+                report.sha256 = Some(format!("{:x}", Sha256::digest(&bytes)));
+                match Opened::read(path, &bytes) {
+                    Ok(opened) => return Some(report.describing(&opened)),
+                    Err(ImageError::Empty | ImageError::Unknown) if !is_named_as_image(path) => {
+                        return None;
+                    }
+                    Err(error) => error.to_string(),
+                }
+            }
+            Err(_) if !is_named_as_image(path) && !path.is_dir() => return None,
+            Err(error) => error.to_string().replacen(&format!("{}: ", path.display()), "", 1),
+        };
+        Some(Self { damage: vec![bad_image(failure)], ..report })
+    }
+
+    fn describing(mut self, opened: &Opened) -> Self {
+        let (disk, inventory) = (opened.disk(), &opened.inventory);
+        for file in inventory.files() {
+            self.files += 1;
+            if let Some(program) = program::on_disk(file, disk) {
+                self.programs.push(file.name.clone());
+                self.synonyms.extend(synonyms::read(&program));
+            }
+        }
+        Self {
+            container: Some(opened.image.container.to_string()),
+            file_system: Some(opened.file_systems()).filter(|names| !names.is_empty()),
+            damage: inventory.damage.clone(),
+            eamon: Title::read(disk, inventory),
+            files_digest: (self.files > 0).then(|| opened.files_digest()),
+            ..self
+        }
+    }
+}
+
+fn is_named_as_image(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = name.trim_end_matches(".gz").rsplit_once('.').map(|(_, extension)| extension);
+    // macOS leaves such a file beside each one that it copies to another system.
+    !name.starts_with("._")
+        && extension.is_some_and(|extension| IMAGE_EXTENSIONS.contains(&extension))
+}

@@ -1,0 +1,45 @@
+//! The survey as one HTML file that needs nothing else.
+
+use std::io::{self, Write};
+
+use super::Survey;
+use super::table::COLUMNS;
+use crate::archive::counted;
+use crate::printable::printable;
+
+const HEAD: &str = include_str!("page.html");
+const SCRIPT: &str = include_str!("page.js");
+/// A cell with more items than this starts folded.
+const MOST_SHOWN: usize = 2;
+
+pub(crate) fn write_page(survey: &Survey, output: &mut dyn Write) -> io::Result<()> {
+    write!(output, "{HEAD}<table>\n<thead><tr>")?;
+    for (heading, _) in COLUMNS {
+        write!(output, "<th><button>{}</button></th>", heading.replace('_', " "))?;
+    }
+    writeln!(output, "</tr></thead>\n<tbody>")?;
+    for image in &survey.images {
+        write!(output, "<tr>")?;
+        for (heading, items) in COLUMNS {
+            write!(output, r#"<td class="{heading}">{}</td>"#, cell(&items(image)))?;
+        }
+        writeln!(output, "</tr>")?;
+    }
+    writeln!(output, "</tbody>\n</table>\n<script>\n{SCRIPT}</script>")
+}
+
+fn cell(items: &[String]) -> String {
+    let lines: String = items.iter().map(|item| format!("<div>{}</div>\n", escape(item))).collect();
+    if items.len() <= MOST_SHOWN {
+        return lines;
+    }
+    format!("<details><summary>{}</summary>\n{lines}</details>", counted(items.len(), "item"))
+}
+
+fn escape(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}

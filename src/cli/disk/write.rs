@@ -1,0 +1,211 @@
+//! `trapdoor disk put`, `rm`, `new` and `convert`.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use trapdoor_machine::disk::image::{self, Container, Image};
+use trapdoor_machine::disk::{
+    BLOCK_SIZE, DEFAULT_VOLUME, Disk, Layout, MAX_BLOCKS, MAX_TRACKS, STANDARD_TRACKS, dos33,
+    prodos,
+};
+
+use crate::archive::shelf::Location;
+use crate::archive::{self, Editor, Hints, counted};
+use crate::cli::report::remark;
+use crate::error::{AboutFile, Error, Result};
+use crate::open::Dos;
+
+/// Where a changed image goes.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+struct Destination {
+    /// The new image [default: IMAGE-2, or the next number that is free]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace the image, in one step
+    #[arg(long, conflicts_with = "output")]
+    in_place: bool,
+    /// Replace or remove files even if they are locked
+    #[arg(short, long)]
+    force: bool,
+}
+
+impl Destination {
+    fn save(self, editor: Editor) -> Result<()> {
+        if self.in_place {
+            return editor.save_in_place();
+        }
+        remark(format_args!("wrote {}", editor.save_as(self.output)?.display()));
+        Ok(())
+    }
+}
+
+/// Add or replace files: a listing is tokenized, and text gets the disk's line ends
+#[derive(clap::Args)]
+pub(super) struct Put {
+    image: PathBuf,
+    /// Files, or folders such as `disk get --all` writes
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    hints: Hints,
+    /// The half of a hybrid disk that takes the files
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    dos: Dos,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Put {
+    pub(super) fn run(self) -> Result<()> {
+        if self.hints.name.is_some() && (self.files.len() > 1 || self.files[0].is_dir()) {
+            return Err(Error::new("--name is for one file at a time"));
+        }
+        let mut editor =
+            Editor::open(&self.image, self.dos == Dos::Prodos, self.destination.force)?;
+        for file in &self.files {
+            archive::put(&mut editor, file, &self.hints)?;
+        }
+        self.destination.save(editor)
+    }
+}
+
+/// Delete files or empty folders
+#[derive(clap::Args)]
+pub(super) struct Remove {
+    image: PathBuf,
+    #[arg(required = true)]
+    names: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Remove {
+    pub(super) fn run(self) -> Result<()> {
+        let mut editor = Editor::open(&self.image, false, self.destination.force)?;
+        self.names.iter().try_for_each(|name| editor.remove(name))?;
+        self.destination.save(editor)
+    }
+}
+
+/// The containers that can be written, by their extensions.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[value(alias = "do")]
+    Dsk,
+    #[value(alias = "hdv")]
+    Po,
+    D13,
+    #[value(name = "2mg", alias = "2img")]
+    TwoImg,
+    Nib,
+    Woz,
+}
+
+impl Format {
+    fn chosen(given: Option<Self>, path: &Path) -> Result<Self> {
+        let named = || Self::from_str(path.extension()?.to_str()?, true).ok();
+        let advice =
+            "end the name in .dsk, .do, .po, .hdv, .d13, .2mg, .nib or .woz, or give --format";
+        given.or_else(named).ok_or_else(|| Error::file(path, advice))
+    }
+
+    fn write(self, disk: &Disk, path: &Path) -> Result<()> {
+        let container = match self {
+            Self::Dsk => Container::Plain(Layout::DosOrder),
+            Self::Po => Container::Plain(Layout::ProdosOrder),
+            Self::D13 => Container::Plain(Layout::ThirteenSector),
+            Self::TwoImg => Container::TwoImg,
+            Self::Nib => Container::Nib,
+            Self::Woz => Container::Woz(2),
+        };
+        let advice = |error| format!("{error}; try .{}", disk.image_extension());
+        archive::write_new(path, &image::write(disk, container).map_err(advice).about(path)?)
+    }
+}
+
+/// Make an empty disk
+#[derive(clap::Args)]
+pub(super) struct New {
+    image: PathBuf,
+    /// The file system [default: ProDOS for .po, .hdv and sizes past 200K, else DOS 3.3]
+    #[arg(long, value_enum, ignore_case = true)]
+    dos: Option<Dos>,
+    /// The size, from 140K to 32M; DOS takes up to 200K, in steps of 4K
+    #[arg(long, default_value = "140K", value_parser = parse_blocks)]
+    size: usize,
+    /// DOS's volume number, or ProDOS's volume name [default: 254 or BLANK]
+    #[arg(long)]
+    volume: Option<String>,
+    /// The container [default: by the extension]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+}
+
+const BLOCKS_PER_TRACK: usize = 8;
+
+fn parse_blocks(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_uppercase();
+    let text = text.trim_end_matches('B');
+    let (number, unit) = text
+        .strip_suffix('M')
+        .map_or((text.trim_end_matches('K'), 1 << 10), |number| (number, 1 << 20));
+    let blocks = number.parse::<u16>().ok().map(|number| usize::from(number) * (unit / BLOCK_SIZE));
+    let sizes = usize::from(STANDARD_TRACKS) * BLOCKS_PER_TRACK..=MAX_BLOCKS;
+    blocks.filter(|blocks| sizes.contains(blocks)).ok_or("a size is from 140K to 32M")
+}
+
+impl New {
+    pub(super) fn run(self) -> Result<()> {
+        let format = Format::chosen(self.format, &self.image)?;
+        let tracks = u8::try_from(self.size / BLOCKS_PER_TRACK).ok();
+        let mut disk = match tracks
+            .filter(|&tracks| tracks <= MAX_TRACKS && self.size.is_multiple_of(BLOCKS_PER_TRACK))
+        {
+            _ if format == Format::D13 => Disk::blank_thirteen_sector(),
+            Some(tracks) => Disk::blank_floppy(tracks),
+            None => Disk::from_blocks(vec![0; self.size * BLOCK_SIZE]),
+        };
+        let is_for_prodos = format == Format::Po || disk.tracks() == 0;
+        if self.dos.map_or(is_for_prodos, |dos| dos == Dos::Prodos) {
+            let name = self.volume.as_deref().unwrap_or("BLANK").trim_start_matches('/');
+            let name = prodos::Name::new(name).map_err(Error::new)?;
+            prodos::format(&mut disk, &name)
+                .map_err(|_| Error::new("ProDOS needs 16 sectors a track"))?;
+        } else {
+            let volume = self.volume.map_or(Ok(DEFAULT_VOLUME), |text| text.parse());
+            let volume = volume.map_err(|_| Error::new("a DOS volume is a number up to 255"))?;
+            dos33::format(&mut disk, volume)
+                .map_err(|_| Error::new("a DOS disk has from 140K to 200K, in steps of 4K"))?;
+        }
+        format.write(&disk, &self.image)
+    }
+}
+
+/// Copy a disk into another container
+#[derive(clap::Args)]
+pub(super) struct Convert {
+    image: PathBuf,
+    /// The new image
+    output: PathBuf,
+    /// The container [default: by the extension]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+}
+
+impl Convert {
+    pub(super) fn run(self) -> Result<()> {
+        let format = Format::chosen(self.format, &self.output)?;
+        let location = Location::at(&self.image)?;
+        let Image { disk, flaw, .. } = Image::read(&location.read()?).about(location.path())?;
+        format.write(&disk, &self.output)?;
+        if let Some(flaw) = flaw {
+            remark(Error::file(location.path(), flaw));
+        }
+        match disk.addresses().filter(|&address| disk.sector(address).is_err()).count() {
+            0 => {}
+            count => remark(format_args!("could not read {}", counted(count, "sector"))),
+        }
+        Ok(())
+    }
+}

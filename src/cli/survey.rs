@@ -1,0 +1,92 @@
+//! `trapdoor survey`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::report::{in_parallel, print_json, print_lines};
+use crate::archive::survey::{Report, Survey, write_csv, write_page};
+use crate::archive::{counted, shelf};
+use crate::error::{AboutFile, Error, Result};
+
+/// Describe every image in a folder: what it holds, its damage, its duplicates, and whether it starts
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A folder or .zip file; subfolders and .zip and .gz files in it are searched too
+    folder: PathBuf,
+    /// Print an object with `images`, each with `path`, `sha256`, `damage` and more
+    #[arg(long)]
+    json: bool,
+    /// Write a table
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a page that sorts and searches, with each title screen
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+type Writer = fn(&Survey, &mut dyn Write) -> io::Result<()>;
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let tables: [(_, Writer, _); 2] =
+            [(&self.csv, write_csv, "path,"), (&self.html, write_page, "<!doctype")];
+        let tables = tables.map(|(path, write, start)| Some((path.as_deref()?, write, start)));
+        for &(path, _, start) in tables.iter().flatten() {
+            expect_replaceable(path, start)?;
+        }
+        let reports = in_parallel(&shelf::find(&self.folder)?, Report::of);
+        let survey = Survey::new(reports);
+        for &(path, write, _) in tables.iter().flatten() {
+            let mut file = BufWriter::new(File::create(path).about(path)?);
+            write(&survey, &mut file).and_then(|()| file.flush()).about(path)?;
+        }
+        if self.json {
+            print_json(&survey)?;
+        } else {
+            if self.csv.is_none() && self.html.is_none() {
+                print_lines(survey.images.iter().flat_map(|image| lines(image, &survey)))?;
+            }
+            print_lines([summary(&survey)])?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Only an earlier table is replaced, so that a slip in the arguments cannot cost an image.
+fn expect_replaceable(path: &Path, start: &str) -> Result<()> {
+    let mut found = Vec::new();
+    if path.is_file() {
+        File::open(path)
+            .and_then(|file| file.take(start.len() as u64).read_to_end(&mut found))
+            .about(path)?;
+    }
+    if !start.as_bytes().starts_with(&found) {
+        return Err(Error::file(path, "a file of another kind has this name; choose a new name"));
+    }
+    Ok(())
+}
+
+fn lines(image: &Report, survey: &Survey) -> Vec<String> {
+    let title = image.eamon.iter().flat_map(|title| {
+        [title.number.map(|_| format!("#{}", title.label())), title.name.clone()]
+    });
+    let synonyms = (!image.synonyms.is_empty()).then(|| counted(image.synonyms.len(), "synonym"));
+    let facts =
+        title.chain([image.file_system.clone(), Some(counted(image.files, "file")), synonyms]);
+    let mut lines =
+        vec![format!("{}: {}", image.path, facts.flatten().collect::<Vec<_>>().join(", "))];
+    lines.extend(image.damage.iter().map(|damage| format!("    damage: {damage}")));
+    let first_alike =
+        image.group.map(|group| &survey.groups[group][0]).filter(|&first| *first != image.path);
+    lines.extend(first_alike.map(|first| format!("    the same files as {first}")));
+    lines
+}
+
+fn summary(survey: &Survey) -> String {
+    let damaged = survey.images.iter().filter(|image| !image.damage.is_empty()).count();
+    let (images, groups) =
+        (counted(survey.images.len(), "image"), counted(survey.groups.len(), "group"));
+    format!("{images}, {damaged} damaged, {groups} with the same files")
+}

@@ -1,0 +1,4 @@
+//! What Trapdoor knows of Eamon's conventions.
+
+pub(crate) mod synonyms;
+pub(crate) mod title;
