@@ -10,7 +10,7 @@ use trapdoor_machine::disk::inventory::{
 };
 
 use super::shelf::Location;
-use super::{aux_type, type_name};
+use super::{aux_type, program, type_name};
 use crate::error::{AboutFile, Error, Result};
 
 const NO_FILE_SYSTEM: &str = "no DOS, ProDOS or RT-11 file system";
@@ -32,6 +32,7 @@ impl Opened {
     pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Self, ImageError> {
         let image = Image::read(bytes)?;
         let mut inventory = Inventory::of(&image.disk);
+        check_programs(&image.disk, &mut inventory);
         if inventory.volumes.is_empty() && !image.disk.is_blank() {
             let message = NO_FILE_SYSTEM.into();
             inventory
@@ -97,6 +98,23 @@ impl Opened {
             hash.chain_update(name).chain_update([0]).chain_update(digest)
         };
         digests.into_iter().fold(Sha256::new(), add).finalize().into()
+    }
+}
+
+/// A sector that was overwritten or badly copied leaves the file system sound, but shows in a program's links.
+fn check_programs(disk: &Disk, inventory: &mut Inventory) {
+    let files = inventory.volumes.iter_mut().flat_map(|volume| &mut volume.files);
+    for file in files.filter(|file| !file.damaged) {
+        if let Some(line) = program::on_disk(file, disk)
+            .and_then(|program| Some(program.unlinked_lines().next()?.number))
+        {
+            file.damaged = true;
+            inventory.damage.extend((!file.deleted).then(|| Damage {
+                kind: DamageKind::GarbledProgram,
+                file: Some(file.name.clone()),
+                message: format!("the program is garbled at line {line}"),
+            }));
+        }
     }
 }
 

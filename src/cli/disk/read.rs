@@ -73,6 +73,7 @@ fn image_json(opened: &Opened) -> Value {
         "container": opened.image.container.to_string(),
         "volumes": volumes.collect::<Value>(),
         "damage": opened.inventory.damage,
+        "notes": opened.inventory.notes,
     })
 }
 
@@ -192,11 +193,13 @@ impl Check {
         let path = opened.path.display();
         if self.json {
             print_json(&image_json(&opened))?;
-        } else if damage.is_empty() {
-            let files = counted(opened.inventory.files().count(), "file");
-            print_lines([format!("{path}: sound ({}, {files})", opened.file_systems())])?;
         } else {
-            print_lines(damage.iter().map(|damage| format!("{path}: {damage}")))?;
+            let files = counted(opened.inventory.files().count(), "file");
+            let sound =
+                damage.is_empty().then(|| format!("sound ({}, {files})", opened.file_systems()));
+            let notes = opened.inventory.notes.iter().map(|note| format!("note: {note}"));
+            let lines = damage.iter().map(ToString::to_string).chain(sound).chain(notes);
+            print_lines(lines.map(|line| format!("{path}: {line}")))?;
         }
         Ok(damage.is_empty())
     }

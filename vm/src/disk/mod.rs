@@ -324,6 +324,7 @@ impl Disk {
         match self.layout {
             Layout::DosOrder | Layout::ProdosOrder => "dsk",
             Layout::ThirteenSector => "d13",
+            Layout::Blocks if rt11::is_present(self) => "dsk",
             Layout::Blocks => "po",
         }
     }

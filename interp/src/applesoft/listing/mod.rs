@@ -67,11 +67,16 @@ impl Program {
     }
 
     fn has_sound_links(&self) -> bool {
-        let origin = self.origin();
-        let sound = |line: &Line| line.link == origin.wrapping_add(line.end() as u16);
-        let (count, sound_count) = (self.lines().count(), self.lines().filter(sound).count());
+        let count = self.lines().count();
+        let sound_count = count - self.unlinked_lines().count();
         // A single link agrees with some origin, so it proves something only for the usual one.
-        2 * sound_count > count && (sound_count > 1 || origin == ORIGIN)
+        2 * sound_count > count && (sound_count > 1 || self.origin() == ORIGIN)
+    }
+
+    /// The lines whose links do not point at the line after them, which is a sign of damage.
+    pub fn unlinked_lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let origin = self.origin();
+        self.lines().filter(move |line| line.link != origin.wrapping_add(line.end() as u16))
     }
 
     /// The bytes as DOS stores them, after the length.

@@ -4,7 +4,7 @@
 use super::{Container, Image, ImageError, Placement, truncation};
 use crate::disk::{
     BLOCK_SIZE, DEFAULT_VOLUME, Disk, Layout, MAX_BLOCKS, SECTOR_SIZE, STANDARD_TRACKS, dos33,
-    prodos,
+    prodos, rt11,
 };
 
 const TRACK_SIZE: usize = 16 * SECTOR_SIZE;
@@ -13,8 +13,12 @@ const FLOPPY_SIZE: usize = STANDARD_TRACKS as usize * TRACK_SIZE;
 const LARGEST_FLOPPY_SIZE: usize = 1600 * BLOCK_SIZE;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
-    let disk = best_fit(bytes, Layout::DosOrder, DEFAULT_VOLUME).ok_or(ImageError::Unknown)?;
-    let flaw = truncation(bytes, disk.base.bytes.len());
+    let apple = best_fit(bytes, Layout::DosOrder, DEFAULT_VOLUME);
+    let flaw = apple.as_ref().and_then(|disk| truncation(bytes, disk.base.bytes.len()));
+    let disk = match apple {
+        Some(disk) if evidence(&disk) > 0 => disk,
+        blank => rt11::open_image(bytes).or(blank).ok_or(ImageError::Unknown)?,
+    };
     let container = Container::Plain(disk.layout);
     Ok(Image { container, disk, flaw, placement: Placement::Sectors(0) })
 }
@@ -72,6 +76,8 @@ fn evidence(disk: &Disk) -> usize {
 pub(super) fn write(disk: &Disk, layout: Layout) -> Option<Vec<u8>> {
     match layout {
         Layout::ProdosOrder | Layout::Blocks => (disk.blocks() > 0).then(|| disk.in_block_order()),
+        // The name .dsk is also used for DEC's volumes.
+        Layout::DosOrder if disk.tracks() == 0 && rt11::is_present(disk) => Some(disk.to_image()),
         _ => {
             (disk.sectors_per_track() == layout.sectors_per_track()).then(|| disk.in_sector_order())
         }

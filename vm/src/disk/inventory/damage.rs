@@ -22,8 +22,12 @@ pub enum DamageKind {
     MarkedFree,
     /// A file has fewer bytes than its length says.
     ShortFile,
+    /// The lines of a program do not link up.
+    GarbledProgram,
     /// A sector is marked as used, but nothing has it.
     Lost,
+    /// A whole blank track is lost, as some formatting programs leave it. This is only a note.
+    SetAside,
 }
 
 /// One thing that is wrong.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Damage, DamageKind, File, Unit};
-use crate::disk::Disk;
+use crate::disk::{Disk, TrackSector};
 
 /// How many of the places with the same damage a message names.
 const PLACES_NAMED: usize = 3;
@@ -74,8 +74,12 @@ impl<'a> Ledger<'a> {
         Owner(self.accounts.len() as u32 - 1)
     }
 
+    fn indices(&self, unit: Unit) -> impl Iterator<Item = u32> + use<> {
+        unit.indices(self.disk).into_iter().flatten()
+    }
+
     fn update(&mut self, unit: Unit, change: impl Fn(&mut Cell)) {
-        for index in unit.indices(self.disk).into_iter().flatten() {
+        for index in self.indices(unit) {
             change(&mut self.cells[index as usize]);
         }
     }
@@ -92,8 +96,7 @@ impl<'a> Ledger<'a> {
 
     /// Whether anything has claimed a part of the unit.
     pub fn is_claimed(&self, unit: Unit) -> bool {
-        let mut indices = unit.indices(self.disk).into_iter().flatten();
-        indices.any(|index| self.cells[index as usize].owner.is_some())
+        self.indices(unit).any(|index| self.cells[index as usize].owner.is_some())
     }
 
     /// Whether the disk is so tangled that the scan must stop.
@@ -201,29 +204,52 @@ impl<'a> Ledger<'a> {
 
     fn report_unclaimed(&mut self) {
         let disk = self.disk;
-        let sectors = disk.addresses().map(Unit::Sector);
         let blocks = (0..disk.blocks()).map(|number| Unit::Block(number as u16));
-        for unit in sectors.chain(blocks) {
-            let Some(index) = unit.indices(disk).ok().and_then(|mut indices| indices.next()) else {
-                continue;
-            };
-            let cell = self.cells[index as usize];
-            let is_native = matches!(unit, Unit::Sector(_)) || disk.tracks() == 0;
-            if cell.owner.is_some() {
-                continue;
-            }
-            if is_native && disk.read(index).is_err() {
+        for unit in disk.addresses().map(Unit::Sector).chain(blocks) {
+            // A floppy's blocks are its sectors again.
+            let is_new = matches!(unit, Unit::Sector(_)) || disk.tracks() == 0;
+            if is_new
+                && !self.is_claimed(unit)
+                && self.indices(unit).any(|index| disk.read(index).is_err())
+            {
                 self.report_at(NOBODY, DamageKind::Unreadable, "unreadable, in no file", unit);
             }
-            if cell.allocated == Some(unit) && !cell.free && !cell.reserved {
-                self.report_at(
+            match unit {
+                _ if !self.is_lost(unit) => {}
+                Unit::Sector(address) if self.is_set_aside(address.track) => {
+                    self.report_at(
+                        NOBODY,
+                        DamageKind::SetAside,
+                        "lost, but whole blank tracks",
+                        unit,
+                    );
+                }
+                _ => self.report_at(
                     NOBODY,
                     DamageKind::Lost,
                     "lost: marked as used, but in no file",
                     unit,
-                );
+                ),
             }
         }
+    }
+
+    fn is_lost(&self, unit: Unit) -> bool {
+        self.indices(unit).map(|index| self.cells[index as usize]).all(|cell| {
+            cell.allocated == Some(unit) && cell.owner.is_none() && !cell.free && !cell.reserved
+        })
+    }
+
+    fn is_set_aside(&self, track: u8) -> bool {
+        (0..self.disk.sectors_per_track()).map(|sector| TrackSector { track, sector }).all(
+            |address| {
+                let is_blank = self
+                    .disk
+                    .sector(address)
+                    .is_ok_and(|data| data.iter().all(|&byte| byte == data[0]));
+                is_blank && self.is_lost(Unit::Sector(address))
+            },
+        )
     }
 }
 

@@ -6,6 +6,7 @@
 mod damage;
 mod ledger;
 pub mod name;
+mod rt11;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -125,17 +126,21 @@ pub struct Inventory {
     pub volumes: Vec<Volume>,
     /// All that is wrong.
     pub damage: Vec<Damage>,
+    /// What is odd but harms nothing.
+    pub notes: Vec<Damage>,
 }
 
 impl Inventory {
     /// Scans a disk, in time and memory that its size bounds.
     pub fn of(disk: &Disk) -> Self {
         let mut ledger = Ledger::new(disk);
-        let scans = [dos33::scan, prodos::scan];
+        let scans = [dos33::scan, prodos::scan, rt11::scan];
         let mut volumes: Vec<Volume> =
             scans.iter().filter_map(|scan| scan(disk, &mut ledger)).collect();
         let damage = ledger.close(volumes.iter_mut().flat_map(|volume| &mut volume.files));
-        Self { volumes, damage }
+        let (notes, damage) =
+            damage.into_iter().partition(|damage| damage.kind == DamageKind::SetAside);
+        Self { volumes, damage, notes }
     }
 
     /// The files that are not deleted, of every volume.

@@ -82,6 +82,23 @@ fn each_kind_of_damage_is_charged_to_its_file() {
 }
 
 #[test]
+fn a_blank_track_that_is_marked_as_used_is_only_a_note() {
+    assert_eq!(dos_damage(VTOC, 0x38 + 4 * 34, &[0, 0]), [""; 0]);
+    assert_eq!(dos_damage(VTOC, 0x38 + 4 * 34, &[0, 1]).len(), 1);
+}
+
+#[test]
+fn an_rt11_image_that_ends_in_a_file_is_damaged() {
+    use crate::disk::rt11::{Name, volume_of};
+    let bytes = volume_of(&[(Name::parse("A.SAV").unwrap(), &[7; 1536])], 0).unwrap().to_image();
+    let whole = Disk::open(&bytes).unwrap();
+    assert_eq!(Inventory::of(&whole).files().next().unwrap().data.read(&whole), [7; 1536]);
+    assert_eq!(damage(&whole), [""; 0]);
+    let cut = Disk::open(&bytes[..bytes.len() - 512]).unwrap();
+    assert_eq!(damage(&cut), ["A.SAV: has 2 of its 3 blocks: the image ends there"]);
+}
+
+#[test]
 fn files_are_found_without_the_table_of_contents() {
     assert_eq!(
         dos_damage(VTOC, 0, &[0; 256]),
