@@ -3,6 +3,9 @@
 use trapdoor_machine::console::{Output, Screen};
 use trapdoor_machine::{Machine, Stop};
 
+/// All that a PDP-11 program has written to files.
+pub(crate) type Files = trapdoor_machine::pdp11::Written;
+
 /// Defines [`Guest`] with a variant for each machine, and passes the [`Machine`] trait through.
 macro_rules! guests {
     ($($(#[$doc:meta])* $name:ident($machine:ty),)*) => {

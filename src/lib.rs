@@ -21,9 +21,12 @@ mod guest;
 mod open;
 #[doc(hidden)]
 pub mod picture;
+mod play;
 mod printable;
 mod replay;
+mod saves;
 mod sound;
+mod terminal;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -1,37 +1,77 @@
 //! The command line. Each subcommand has a module with its arguments and a `run` method.
 
+mod describe;
 mod diff;
 mod disk;
+mod play;
 mod replay;
 mod report;
+mod saves;
 mod survey;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
+use crate::play::What;
+
+const EXAMPLES: &str = "\
+Examples:
+  trapdoor                          play the adventure that comes with Trapdoor
+  trapdoor eamon-disks/             start in the Main Hall, with every adventure at hand
+  trapdoor lair.dsk                 play one adventure, with a character from your Master
+  trapdoor game.bas --seed 7        run a listing, with the same dice each time
+  trapdoor dungeon/ --columns 80    play a folder of FORTRAN source
+  trapdoor lair.dsk < moves.txt     play from a file, and print the text
+
+In play, Ctrl-Q quits, Ctrl-O opens the menu and Ctrl-Z undoes a turn. Every prompt is saved,
+in the folder that TRAPDOOR_HOME names or else in your data folder. No image is ever written to.";
+
+const BASIC_EXAMPLES: &str = "\
+Examples:
+  trapdoor basic
+  trapdoor basic --disk work.dsk
+  echo 'PRINT 2^10' | trapdoor basic";
 
 /// Runs original Eamon adventures and PDP-11 FORTRAN games, unmodified and with no ROM
 #[derive(Parser)]
-#[command(name = "trapdoor", version)]
+#[command(name = "trapdoor", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct CommandLine {
+    /// A disk image, a folder or .zip file of them, a BASIC program, FORTRAN source or a PDP-11 program
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    play: play::Arguments,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Give the `]` prompt of Applesoft BASIC, with a disk that keeps what is SAVEd
+    #[command(after_help = BASIC_EXAMPLES)]
+    Basic(play::Arguments),
+    Saves(saves::Arguments),
     Replay(replay::Arguments),
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Diff(diff::Arguments),
+    Completions(describe::Completions),
+    Man(describe::Manual),
 }
 
 impl CommandLine {
     fn run(self) -> Result<ExitCode> {
-        match self.command {
+        let Some(command) = self.command else {
+            return self.play.run(self.path.map_or(What::Bundled, What::Path));
+        };
+        match command {
+            Command::Basic(arguments) => arguments.run(What::Basic),
+            Command::Saves(arguments) => arguments.run(),
+            Command::Completions(arguments) => arguments.run(),
+            Command::Man(arguments) => arguments.run(),
             Command::Replay(arguments) => arguments.run(),
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),

@@ -38,6 +38,9 @@ pub(crate) struct Options {
     /// The width of a PDP-11's screen; at 40, paragraphs are refilled [default: 40]
     #[arg(long, value_enum)]
     pub columns: Option<Columns>,
+    /// Throw the same dice each time [default: random in play, fixed in a replay]
+    #[arg(long, value_name = "N", value_parser = seed)]
+    pub seed: Option<u16>,
     /// Whether a person is playing, as opposed to an exact replay.
     #[arg(skip)]
     pub live: bool,
@@ -59,6 +62,11 @@ pub(crate) enum Columns {
     #[value(name = "80")]
     #[serde(rename = "80")]
     Eighty = 80,
+}
+
+/// The machines take 16 bits, and a larger number is folded into them.
+fn seed(text: &str) -> Result<u16, std::num::ParseIntError> {
+    text.parse::<u64>().map(|seed| (seed ^ seed >> 16 ^ seed >> 32 ^ seed >> 48) as u16)
 }
 
 /// An Apple II disk operating system.

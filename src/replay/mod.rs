@@ -1,14 +1,23 @@
 //! Runs a program with no display and no clock, so that the same keys always give the same output.
 
+mod beginning;
 mod headless;
 mod keys;
+mod packed;
+mod recording;
+mod timeline;
+mod trimmer;
 mod typist;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+pub(crate) use beginning::{Beginning, freeze, hash_of};
 pub(crate) use headless::{DEFAULT_MAX_STEPS, Headless};
 use keys::Keys;
+pub(crate) use recording::{Recording, is_recording};
+pub(crate) use timeline::{Cue, Event, Input};
+pub(crate) use trimmer::Trimmer;
 pub(crate) use typist::Typist;
 
 use crate::error::Error;

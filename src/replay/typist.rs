@@ -29,6 +29,10 @@ impl Typist {
         Keys::parse(&read_file(path)?, folder).about(path).map(Self::new)
     }
 
+    pub(crate) fn has_keys(&self) -> bool {
+        self.keys_typed < self.script.keys.len()
+    }
+
     /// Answers a guest that wants a key. False when there is nothing left to give, which ends a run.
     pub(crate) fn answer(&mut self, guest: &mut Guest) -> Result<bool> {
         let Some(&key) = self.script.keys.get(self.keys_typed) else {

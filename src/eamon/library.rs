@@ -1,0 +1,177 @@
+//! The Eamon disks in a folder, sorted into games by what is on them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use trapdoor_machine::disk::inventory::Inventory;
+use trapdoor_machine::disk::{Disk, dos33};
+
+use super::request::{part, words};
+use super::title::Title;
+use super::{is_master, start_program};
+use crate::archive::shelf::{self, Location};
+use crate::saves::entries;
+
+/// No Apple II floppy's image is larger, so larger files beside a game are not read.
+const LARGEST_NEIGHBOUR: u64 = 2 << 20;
+
+/// What a disk says about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub path: PathBuf,
+    pub title: String,
+    /// From a file named like `EAMON ADVENTURE #161B`, whose letter is the part.
+    pub number: Option<u16>,
+    /// Which disk of its game it is, from 1.
+    pub part: u8,
+    pub is_master: bool,
+    /// Whether the Hall could start it.
+    pub starts: bool,
+    /// Whether it is an Eamon disk at all.
+    pub is_eamon: bool,
+}
+
+impl Entry {
+    pub(crate) fn of(path: &Path, disk: &Disk) -> Self {
+        let title = Title::read(disk, &Inventory::of(disk));
+        let starts = start_program(disk).is_some();
+        let letter = title.as_ref().and_then(|title| part(&title.part?.to_string()));
+        Self {
+            path: path.to_owned(),
+            number: title.as_ref().and_then(|title| title.number),
+            part: letter.unwrap_or(if starts { 1 } else { 2 }),
+            is_master: is_master(disk),
+            starts,
+            is_eamon: title.is_some() && dos33::is_present(disk),
+            title: title.and_then(|title| title.name).unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// How alike the paths are. Of several editions of a disk, the nearest belongs to the same set.
+    fn nearness(&self, other: &Self) -> usize {
+        let [ours, theirs] = [self, other].map(|entry| entry.path.as_os_str().as_encoded_bytes());
+        let start = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+        start + ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count()
+    }
+}
+
+/// An adventure in all its editions.
+pub(crate) struct Adventure {
+    pub label: String,
+    /// The disk that each edition starts from.
+    pub editions: Vec<Entry>,
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// Every Apple disk that was found, Eamon's or not.
+    pub entries: Vec<Entry>,
+}
+
+impl Library {
+    /// The disks in a folder or archive, at any depth.
+    pub(crate) fn under(folder: &Path) -> Self {
+        Self::of(shelf::find(folder).unwrap_or_default())
+    }
+
+    /// The disks that lie with an image, in its folder or archive.
+    pub(crate) fn beside(image: &Path) -> Self {
+        let Some(holder) = image.ancestors().skip(1).find(|path| path.exists()) else {
+            return Self::default();
+        };
+        if !holder.is_dir() {
+            return Self::under(holder);
+        }
+        let is_small = |path: &PathBuf| {
+            path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_NEIGHBOUR)
+        };
+        let files = entries(holder).into_iter().filter(is_small);
+        Self::of(files.flat_map(|path| shelf::find(&path).unwrap_or_default()).collect())
+    }
+
+    fn of(locations: Vec<Location>) -> Self {
+        let entry = |location: &Location| {
+            let disk = Disk::open(&location.read().ok()?).ok()?;
+            super::is_apple(&disk).then(|| Entry::of(location.path(), &disk))
+        };
+        Self { entries: locations.par_iter().filter_map(entry).collect() }
+    }
+
+    /// The Masters, those that are only a Master first.
+    pub(crate) fn masters(&self) -> Vec<&Entry> {
+        let mut masters: Vec<_> = self.entries.iter().filter(|entry| entry.is_master).collect();
+        masters.sort_by_key(|entry| entry.number.is_some_and(|number| number != 1));
+        masters
+    }
+
+    /// A disk of the same game as `member`.
+    pub(crate) fn part(&self, member: &Entry, part: u8) -> Option<&Entry> {
+        // Two libraries gave the same numbers to different games.
+        let fits = |other: &Entry| {
+            other.title.is_empty()
+                || member.title.is_empty()
+                || key(&other.title) == key(&member.title)
+        };
+        let set = self
+            .entries
+            .iter()
+            .filter(|other| other.number.is_some() && other.number == member.number && fits(other));
+        set.filter(|other| other.part == part).max_by_key(|other| other.nearness(member))
+    }
+
+    /// All the disks of the same game as `member`, in order.
+    pub(crate) fn set(&self, member: &Entry) -> Vec<&Entry> {
+        (1..=4).filter_map(|part| self.part(member, part)).collect()
+    }
+
+    /// The adventure whose title is among these words.
+    pub(crate) fn named_in(&self, sentence: &str) -> Option<&Entry> {
+        let named = self.entries.iter().filter(|entry| entry.starts && names(sentence, entry));
+        named.min_by_key(|entry| (usize::MAX - entry.title.len(), entry.path.as_os_str().len()))
+    }
+
+    /// The adventures, by number and then by title.
+    pub(crate) fn titles(&self) -> Vec<Adventure> {
+        let mut games = BTreeMap::<_, Vec<Entry>>::new();
+        for entry in self.entries.iter().filter(|entry| entry.starts) {
+            if entry.part == 1 || self.part(entry, 1).is_none() {
+                games.entry(key(&entry.title)).or_default().push(entry.clone());
+            }
+        }
+        let mut games: Vec<_> = games.into_values().collect();
+        for editions in &mut games {
+            editions.sort_by_key(|entry| (entry.number.is_none(), entry.path.as_os_str().len()));
+        }
+        games.sort_by_key(|editions| editions[0].number.unwrap_or(u16::MAX));
+        games
+            .into_iter()
+            .map(|editions| Adventure { label: self.label(&editions), editions })
+            .collect()
+    }
+
+    fn label(&self, editions: &[Entry]) -> String {
+        let first = &editions[0];
+        let number = first.number.map_or_else(String::new, |number| format!("#{number} "));
+        let counts = [(self.set(first).len(), "disks"), (editions.len(), "editions")];
+        let notes = counts.iter().filter(|(count, _)| *count > 1);
+        notes
+            .fold(number + &first.title, |label, (count, what)| format!("{label} ({count} {what})"))
+    }
+}
+
+/// Whether a sentence, word by word in capitals, has the disk's title in it.
+pub(crate) fn names(sentence: &str, entry: &Entry) -> bool {
+    let title = key(&entry.title);
+    title.len() > 4 && sentence.replace(' ', "").contains(&title)
+}
+
+/// A title without the articles, spaces and marks in which editions differ.
+fn key(title: &str) -> String {
+    let is_article = |word: &String| ["THE", "A", "AN"].contains(&word.as_str());
+    words(title).into_iter().skip_while(is_article).collect()
+}

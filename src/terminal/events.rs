@@ -1,0 +1,128 @@
+//! Keys, piped input and signals as one queue, on which a front end sleeps.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+
+use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+use crate::error::Result;
+use crate::play::{Key, Next};
+
+pub(super) enum Event {
+    Key(Key),
+    Paste(String),
+    Resize,
+    /// Bytes from a pipe or a file.
+    Piped(Vec<u8>),
+    EndOfInput,
+    /// A signal asks the program to end, or the terminal has gone.
+    Stop,
+}
+
+pub(super) struct Events {
+    queue: Receiver<Event>,
+    /// A signal must not wait behind piped input that the program does not read.
+    is_stopped: Arc<AtomicBool>,
+}
+
+impl Events {
+    pub(super) fn from_keyboard() -> Result<Self> {
+        Self::from(|queue| {
+            while let Ok(event) = event::read() {
+                let event = match event {
+                    event::Event::Key(key) => translate(key).map(Event::Key),
+                    event::Event::Paste(text) => Some(Event::Paste(text)),
+                    _ => Some(Event::Resize),
+                };
+                event.map_or(Ok(()), |event| queue.send(event)).ok()?;
+            }
+            queue.send(Event::Stop).ok()
+        })
+    }
+
+    pub(super) fn from_pipe() -> Result<Self> {
+        Self::from(|queue| {
+            let mut buffer = [0; 8192];
+            while let Ok(length @ 1..) = io::stdin().read(&mut buffer) {
+                queue.send(Event::Piped(buffer[..length].to_vec())).ok()?;
+            }
+            queue.send(Event::EndOfInput).ok()
+        })
+    }
+
+    fn from(read: fn(SyncSender<Event>) -> Option<()>) -> Result<Self> {
+        let (sender, queue) = mpsc::sync_channel(1);
+        let is_stopped = Arc::default();
+        #[cfg(unix)]
+        forward_signals(sender.clone(), Arc::clone(&is_stopped))?;
+        thread::spawn(move || read(sender));
+        Ok(Self { queue, is_stopped })
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed)
+    }
+
+    /// The next event, waited for as long as the session allows.
+    pub(super) fn next(&self, patience: Next) -> Option<Event> {
+        match patience {
+            _ if self.is_stopped() => Some(Event::Stop),
+            Next::Busy | Next::Quit => self.queue.try_recv().ok(),
+            Next::Sleep(time) => self.queue.recv_timeout(time).ok(),
+            Next::Input => Some(self.queue.recv().unwrap_or(Event::Stop)),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn forward_signals(queue: SyncSender<Event>, is_stopped: Arc<AtomicBool>) -> Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    use signal_hook::iterator::Signals;
+    use signal_hook::low_level::emulate_default_handler;
+
+    // Catching SIGXFSZ turns a limit on file size into an error that a save can report.
+    let signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ]);
+    let mut signals = signals.map_err(crate::error::Error::new)?;
+    thread::spawn(move || {
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            is_stopped.store(true, Ordering::Relaxed);
+            let _ = queue.try_send(Event::Stop);
+            // The program may be stuck in a write to a pipe that nobody reads.
+            thread::sleep(std::time::Duration::from_secs(3));
+            let _ = crossterm::terminal::disable_raw_mode();
+            let _ = emulate_default_handler(signal);
+        }
+    });
+    Ok(())
+}
+
+fn translate(event: KeyEvent) -> Option<Key> {
+    // AltGr arrives as Ctrl with Alt.
+    let is_control =
+        event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
+    Some(match event.code {
+        _ if event.kind == KeyEventKind::Release => return None,
+        KeyCode::Char('h') if is_control => Key::Backspace,
+        // Keys typed before raw mode began have had their RETURN turned into a line feed.
+        KeyCode::Char('j' | 'm') if is_control => Key::Enter,
+        KeyCode::Char(letter) if is_control => {
+            Key::Char(char::from(u8::try_from(letter).ok()? & 0x1F))
+        }
+        KeyCode::Char(letter) => Key::Char(letter),
+        KeyCode::Tab => Key::Char('\t'),
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Backspace | KeyCode::Delete => Key::Backspace,
+        KeyCode::Esc => Key::Escape,
+        KeyCode::Left => Key::Left,
+        KeyCode::Right => Key::Right,
+        KeyCode::Up => Key::Up,
+        KeyCode::Down => Key::Down,
+        KeyCode::PageUp => Key::PageUp,
+        KeyCode::PageDown => Key::PageDown,
+        KeyCode::F(1 | 10) => Key::Menu,
+        _ => return None,
+    })
+}
