@@ -102,7 +102,7 @@ impl Editor {
     fn put_in_dos(&mut self, file: &Incoming, replace: bool) -> Result<(), Refusal> {
         let name = name::to_dos(&file.name).ok_or(Refusal::DosName)?;
         let file_type = file.file_type.in_dos();
-        if file.file_type == Type::FOLDER {
+        if file.file_type == Type::FOLDER || file.resource.is_some() {
             return Err(Refusal::DosFolder);
         }
         if replace && dos33::find(&self.disk, &name).is_ok() {
@@ -155,6 +155,9 @@ impl Editor {
                 open.seek(disk, offset)?;
                 open.write(disk, bytes)?;
             }
+        }
+        if let Some(resource) = &file.resource {
+            prodos::add_resource_fork(disk, &path, resource)?;
         }
         let mut info = entry.info;
         if let Some(details) = file.details {
@@ -230,7 +233,7 @@ enum Refusal {
     Locked,
     #[error("a DOS name has 1 to 30 characters; choose one with --name")]
     DosName,
-    #[error("a DOS disk has no folders")]
+    #[error("a DOS disk has no folders or resource forks")]
     DosFolder,
     #[error("a DOS program or binary file must be smaller than 64K")]
     DosLength,

@@ -50,6 +50,8 @@ struct Outside {
     /// Its path from the folder that was named, with slashes.
     relative: String,
     record: Option<Record>,
+    /// Where its resource fork is.
+    resource: Option<PathBuf>,
 }
 
 /// A file that is ready to be written to a disk.
@@ -61,13 +63,18 @@ pub(super) struct Incoming {
     pub details: Option<ProdosDetails>,
     pub contents: Vec<u8>,
     pub holes: Vec<Range<u32>>,
+    pub resource: Option<Vec<u8>>,
 }
 
 /// Puts a file on the disk, or all the files of a folder: those of its manifest in their order, then any others.
 pub(crate) fn put(editor: &mut Editor, path: &Path, hints: &Hints) -> Result<()> {
     if !path.is_dir() {
         let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file = Outside { path: path.to_owned(), relative, record: record_of(path)? };
+        let record = record_of(path)?;
+        let fork =
+            record.as_ref().and_then(|record| Path::new(record.resource.as_ref()?).file_name());
+        let resource = fork.map(|name| path.with_file_name(name));
+        let file = Outside { path: path.to_owned(), relative, record, resource };
         return editor.put(&file.prepare(editor, hints)?);
     }
     let mut files = BTreeMap::new();
@@ -88,16 +95,17 @@ pub(crate) fn put(editor: &mut Editor, path: &Path, hints: &Hints) -> Result<()>
     let manifest = Manifest::read(path)?.unwrap_or_default();
     let mut ordered = Vec::new();
     for record in manifest.files {
-        record.resource.as_ref().and_then(|fork| files.remove(fork));
+        let resource = record.resource.as_ref().and_then(|fork| files.remove(fork));
         if let Some((relative, path)) = files.remove_entry(&record.path).filter(|_| !record.deleted)
         {
-            ordered.push(Outside { path, relative, record: Some(record) });
+            ordered.push(Outside { path, relative, record: Some(record), resource });
         }
     }
     ordered.extend(files.into_iter().map(|(relative, path)| Outside {
         path,
         relative,
         record: None,
+        resource: None,
     }));
     for file in ordered {
         editor.put(&file.prepare(editor, hints)?)?;
@@ -181,6 +189,7 @@ impl Outside {
             details: record.and_then(|record| record.prodos),
             holes: holes(&contents, file_type, record),
             contents,
+            resource: self.resource.as_deref().map(read_file).transpose()?,
         })
     }
 
@@ -206,13 +215,17 @@ impl Outside {
 }
 
 fn guess_type(name: &str, bytes: &[u8], decoded: &str) -> Type {
-    let is_named_basic = name.to_lowercase().ends_with(".bas");
-    match text::is_plain(decoded) {
-        _ if Program::recognize(bytes).is_some() => Type::APPLESOFT,
-        true if is_named_basic || program::is_listing(decoded) => Type::APPLESOFT,
-        true => Type::TEXT,
-        false if is_named_basic && !decoded.contains('\0') => Type::APPLESOFT,
-        false => Type::BINARY,
+    let has_ending = |ending| name.to_lowercase().ends_with(ending) && !decoded.contains('\0');
+    let is_text = text::is_plain(decoded) || has_ending(".txt");
+    if Program::recognize(bytes).is_some()
+        || has_ending(".bas")
+        || is_text && program::is_listing(decoded)
+    {
+        Type::APPLESOFT
+    } else if is_text {
+        Type::TEXT
+    } else {
+        Type::BINARY
     }
 }
 

@@ -18,7 +18,9 @@ pub(super) fn to_apple(text: &str, is_dos: bool) -> Result<Vec<u8>, String> {
     let text = text.replace("\r\n", "\r").replace('\n', "\r");
     if let Some((at, stranger)) = text.char_indices().find(|(_, character)| !character.is_ascii()) {
         let line = text[..at].matches('\r').count() + 1;
-        return Err(format!("line {line} has {stranger}, which an Apple II lacks"));
+        return Err(format!(
+            "line {line} has {stranger}, which an Apple II lacks; replace it, or use --raw"
+        ));
     }
     Ok(with_high_bit(text.into_bytes(), is_dos))
 }
@@ -42,10 +44,11 @@ pub(super) fn from_dec(bytes: &[u8]) -> Option<String> {
     (is_plain(text) && text.contains("\r\n")).then(|| text.replace("\r\n", "\n"))
 }
 
-/// Whether the text has only the control characters that lay it out.
+/// Whether the text was decoded without loss, and has only the control characters that lay it out.
 pub(super) fn is_plain(text: &str) -> bool {
-    text.chars()
-        .all(|character| !character.is_control() || "\t\n\r\x07\x0C\x1A".contains(character))
+    let is_stray =
+        |character: char| character.is_control() && !"\t\n\r\x07\x0C\x1A".contains(character);
+    !text.contains(is_stray) && !text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 #[cfg(test)]
@@ -61,6 +64,9 @@ mod tests {
 
     #[test]
     fn a_character_that_the_apple_lacks_is_named_with_its_line() {
-        assert_eq!(to_apple("A\ncafé", true).unwrap_err(), "line 2 has é, which an Apple II lacks");
+        assert_eq!(
+            to_apple("A\ncafé", true).unwrap_err(),
+            "line 2 has é, which an Apple II lacks; replace it, or use --raw"
+        );
     }
 }

@@ -1,4 +1,5 @@
 //! Tests of the `trapdoor` binary as people use it, with a module for each area.
 
+mod archive;
 mod bad_input;
 mod support;

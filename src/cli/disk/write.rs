@@ -164,7 +164,7 @@ impl New {
         {
             _ if format == Format::D13 => Disk::blank_thirteen_sector(),
             Some(tracks) => Disk::blank_floppy(tracks),
-            None => Disk::from_blocks(vec![0; self.size * BLOCK_SIZE]),
+            None => Disk::from_blocks(vec![0; self.size.min(u16::MAX.into()) * BLOCK_SIZE]),
         };
         let is_for_prodos = format == Format::Po || disk.tracks() == 0;
         if self.dos.map_or(is_for_prodos, |dos| dos == Dos::Prodos) {

@@ -403,11 +403,10 @@ pub(super) fn add(
     info: Info,
 ) -> Result<Entry, Error> {
     let slot = free_slot(disk, folder)?;
-    let key_block = bitmap::allocate(disk)?;
-    let mut fork = Fork { storage: Storage::Seedling, key_block, blocks: 1, length: 0 };
+    let mut fork = Fork::seedling(disk)?;
     if info.file_type == file_type::DIR {
         (fork.storage, fork.length) = (Storage::Folder, BLOCK_SIZE as u32);
-        Slot::header(key_block).update(disk, |header| {
+        Slot::header(fork.key_block).update(disk, |header| {
             start_header(header, FOLDER_HEADER, name, slot.block);
             // ProDOS refuses a folder without the $75, and copies the end of the header after it.
             header[VERSION] = PRODOS_VERSION;

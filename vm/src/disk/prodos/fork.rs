@@ -23,6 +23,16 @@ pub(super) struct Fork {
 }
 
 impl Fork {
+    /// An empty file, which has one block.
+    pub(super) fn seedling(disk: &mut Disk) -> Result<Self, Error> {
+        Ok(Self {
+            storage: Storage::Seedling,
+            key_block: bitmap::allocate(disk)?,
+            blocks: 1,
+            length: 0,
+        })
+    }
+
     pub(super) fn parse(storage: u8, bytes: &[u8]) -> Self {
         Self {
             storage: Storage::from_nibble(storage),
@@ -41,6 +51,27 @@ impl Fork {
     /// The data fork and the resource fork that the key block of a forked file describes.
     pub(super) fn both(key: &Block) -> [Self; 2] {
         [0, BLOCK_SIZE / 2].map(|start| Self::parse(key[start], &key[start + 1..]))
+    }
+
+    /// Makes this the data fork of a forked file.
+    pub(super) fn with_resource(self, disk: &mut Disk, contents: &[u8]) -> Result<Self, Error> {
+        self.levels()?;
+        let length = u32::try_from(contents.len()).ok().filter(|&length| length <= MAX_LENGTH);
+        let mut resource =
+            Self { length: length.ok_or(Error::OutOfRange)?, ..Self::seedling(disk)? };
+        for (nth, part) in (0..).zip(contents.chunks(BLOCK_SIZE)) {
+            let block = resource.block_for_writing(disk, nth)?;
+            disk.update_block(block, |bytes| bytes[..part.len()].copy_from_slice(part))?;
+        }
+        let key_block = bitmap::allocate(disk)?;
+        disk.update_block(key_block, |key| {
+            for (fork, half) in [self, resource].iter().zip(key.chunks_mut(BLOCK_SIZE / 2)) {
+                half[0] = fork.storage.nibble();
+                fork.store(&mut half[1..]);
+            }
+        })?;
+        let blocks = self.blocks.wrapping_add(resource.blocks + 1);
+        Ok(Self { storage: Storage::Forked, key_block, blocks, length: BLOCK_SIZE as u32 })
     }
 
     /// How many levels of index lie above the data.

@@ -164,6 +164,14 @@ pub fn set_locked(disk: &mut Disk, path: &[Name], locked: bool) -> Result<(), Er
     set_info(disk, path, info)
 }
 
+/// Gives an ordinary file a resource fork, as GS/OS would. ProDOS 8 can no longer open it then.
+pub fn add_resource_fork(disk: &mut Disk, path: &[Name], contents: &[u8]) -> Result<(), Error> {
+    let entry = find(disk, path)?;
+    disk.all_or_nothing(|disk| {
+        Entry { fork: entry.fork.with_resource(disk, contents)?, ..entry }.store(disk)
+    })
+}
+
 fn find_allowing(disk: &Disk, path: &[Name], right: u8) -> Result<Entry, Error> {
     Some(find(disk, path)?).filter(|entry| entry.info.access & right != 0).ok_or(Error::Access)
 }

@@ -77,6 +77,17 @@ fn folders_grow_but_the_directory_of_the_volume_does_not() {
 }
 
 #[test]
+fn a_forked_file_cannot_be_opened_but_can_be_deleted() {
+    let (mut disk, name) = (volume(), path("F"));
+    write_file(&mut disk, &name, TXT, 0, b"A").unwrap();
+    add_resource_fork(&mut disk, &name, &[5; 600]).unwrap();
+    assert_eq!(free_blocks(&disk), Ok(273 - 5));
+    assert_eq!(open(&disk, &name), Err(Error::UnsupportedStorage));
+    delete(&mut disk, &name).unwrap();
+    assert_eq!(free_blocks(&disk), Ok(273));
+}
+
+#[test]
 fn a_locked_file_can_only_be_read() {
     let (mut disk, name) = (volume(), path("F"));
     write_file(&mut disk, &name, TXT, 0, b"A").unwrap();

@@ -1,0 +1,56 @@
+//! Real images, which the project does not ship.
+
+use std::path::{Path, PathBuf};
+
+use super::*;
+
+fn shared(folder: &str) -> PathBuf {
+    Path::new(&std::env::var_os("TRAPDOOR_SHARED").expect("TRAPDOOR_SHARED is set")).join(folder)
+}
+
+fn survey(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
+    let survey = json_of(sandbox, &["survey", shared(folder).to_str().unwrap(), "--json"]);
+    survey["images"].as_array().unwrap().clone()
+}
+
+#[test]
+#[ignore = "needs the sample images in $TRAPDOOR_SHARED"]
+fn shared_samples_are_sound_in_every_container() {
+    let images = survey(&Sandbox::new(), "images");
+    assert!(images.len() >= 30);
+    for image in images {
+        let is_shrinkit = image["path"].as_str().unwrap().ends_with(".sdk");
+        assert_eq!(image["damage"].as_array().unwrap().len(), usize::from(is_shrinkit), "{image}");
+    }
+}
+
+#[test]
+#[ignore = "needs the Eamon disks in $TRAPDOOR_SHARED"]
+fn shared_eamon_disks_show_their_known_damage() {
+    let images = survey(&Sandbox::new(), "eamon/disks");
+    let damaged: Vec<_> =
+        images.iter().flat_map(|image| column(&image["damage"], "file")).collect();
+    for name in ["EAMON.DESC", "BASE2", "CHARACTER DISPLAY"] {
+        assert_eq!(damaged.iter().filter(|&&file| file == name).count(), 1, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the Eamon disks in $TRAPDOOR_SHARED"]
+fn shared_eamon_programs_all_extract_as_exact_listings() {
+    let mut programs = 0;
+    for image in fs::read_dir(shared("eamon/disks")).unwrap() {
+        let (sandbox, image) = (Sandbox::new(), image.unwrap().path());
+        bytes_of(&sandbox, 0, &["disk", "get", image.to_str().unwrap(), "--all", "files"]);
+        let manifest: Value =
+            serde_json::from_slice(&read(&sandbox, "files/trapdoor-disk.json")).unwrap();
+        for file in manifest["files"].as_array().unwrap() {
+            // A program whose listing would not give back its bytes is extracted raw.
+            if file["type"] == "A" || file["type"] == "BAS" {
+                assert_eq!(file["form"], "listing", "{image:?} {file}");
+                programs += 1;
+            }
+        }
+    }
+    assert!(programs > 1300);
+}
