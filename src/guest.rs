@@ -1,6 +1,7 @@
 //! Any of the machines, as one type.
 
 use trapdoor_machine::console::{Output, Screen};
+use trapdoor_machine::pdp11::{Binary, Runtime};
 use trapdoor_machine::{Machine, Stop};
 
 /// All that a PDP-11 program has written to files.
@@ -49,13 +50,19 @@ macro_rules! guests {
     };
 }
 
-guests! {}
+guests! {
+    /// PDP-11 machine code, under Unix or RT-11.
+    Pdp11(Runtime<Binary>),
+}
 
 /// What only some of the machines do.
 impl Guest {
     /// Tells the guest that no more keys will come. False if it has no notion of that.
     pub(crate) fn end_input(&mut self) -> bool {
-        false
+        match self {
+            Self::Pdp11(runtime) => runtime.end_input(),
+        }
+        true
     }
 
     /// The screen as it stood before BASIC's last `]` prompt.

@@ -7,4 +7,4 @@ mod teletype;
 pub use output::Output;
 pub use screen::{Cell, Graphics, Screen, Style};
 pub use teletype::Teletype;
-pub(crate) use teletype::Typed;
+pub(crate) use teletype::{Modes, Typed};

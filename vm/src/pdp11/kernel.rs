@@ -98,6 +98,8 @@ pub(super) struct Kernel {
     pub events: u64,
     /// Orders the alarms. Guests never see it: for them the clock stands still.
     pub seconds_slept: u64,
+    /// The seconds after midnight at which the clock stands.
+    pub time_of_day: u32,
     last_id: Id,
     last_pid: Pid,
     #[serde(skip)]
@@ -115,6 +117,7 @@ impl Kernel {
             pipes: BTreeMap::new(),
             events: 0,
             seconds_slept: 0,
+            time_of_day: 0,
             last_id: 0,
             last_pid: NO_PARENT,
             output: Output::default(),
@@ -170,7 +173,17 @@ impl Kernel {
         self.events += 1;
     }
 
-    pub(super) fn new_id(&mut self) -> Id {
+    pub(super) fn print(&mut self, bytes: &[u8]) {
+        self.teletype.print(bytes);
+        self.output.text.extend(bytes);
+    }
+
+    /// A person sees standard error among the rest, and a replay keeps it apart.
+    pub(super) fn print_error(&mut self, bytes: &[u8]) {
+        if self.teletype.is_live() { self.print(bytes) } else { self.output.errors.extend(bytes) }
+    }
+
+    fn new_id(&mut self) -> Id {
         self.last_id += 1;
         self.last_id
     }

@@ -1,6 +1,7 @@
 //! The scheduler. Each process in turn runs until it waits or has had its share of steps.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,7 @@ use super::kernel::{Kernel, NO_PARENT, Target, Wait};
 use super::{Errno, Fd, Files, Pid, STDERR, STDIN, STDOUT, System, Written};
 use crate::console::{Output, Screen, Teletype, Typed};
 use crate::disk::Disk;
+use crate::disk::rt11::{self, Name};
 use crate::{Fault, Machine, Stop};
 
 /// The steps in one turn.
@@ -105,6 +107,11 @@ impl<P: Process> Runtime<P> {
         self.kernel.events += 1;
     }
 
+    /// Stands the clock at some seconds after midnight. Games seed their dice from it.
+    pub fn set_time_of_day(&mut self, seconds: u16) {
+        self.kernel.time_of_day = seconds.into();
+    }
+
     /// The files, with all that has been written to them.
     pub fn files(&self) -> &Files {
         &self.kernel.files
@@ -117,12 +124,22 @@ impl<P: Process> Runtime<P> {
 
     /// All that the guest has written to files, for the host to keep.
     pub fn written(&self) -> Written {
-        self.kernel.files.written()
+        let Some(volume) = self.volume() else { return self.kernel.files.written() };
+        let entry = |(name, bytes): (Name, Vec<u8>)| {
+            (name.to_string().into_bytes(), Arc::new(bytes.into()))
+        };
+        Written(rt11::changed_files(volume).into_iter().map(entry).collect())
     }
 
     /// Puts back what an earlier run wrote. Call it before the first run.
     pub fn restore_written(&mut self, written: &Written) -> Result<(), Errno> {
-        written.iter().try_for_each(|(path, bytes)| self.kernel.files.put(path, bytes))
+        written.iter().try_for_each(|(path, bytes)| {
+            let Some(volume) = &mut self.kernel.volume else {
+                return self.kernel.files.put(path, bytes);
+            };
+            let name = Name::parse(&String::from_utf8_lossy(path)).ok_or(Errno::Invalid)?;
+            rt11::write_file(volume, name, bytes).map_err(|_| Errno::NoSpace)
+        })
     }
 
     /// The disk of an RT-11 program.

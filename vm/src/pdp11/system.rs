@@ -41,6 +41,11 @@ impl System<'_> {
         self.kernel.teletype.is_live()
     }
 
+    /// The seconds after midnight at which the clock stands.
+    pub fn time_of_day(&self) -> u32 {
+        self.kernel.time_of_day
+    }
+
     /// Opens a file on the lowest free descriptor.
     pub fn open(&mut self, path: impl AsRef<[u8]>, how: Open) -> Result<Fd, Errno> {
         let fd = self.free_descriptor()?;
@@ -94,19 +99,13 @@ impl System<'_> {
 
     /// Writes all of the bytes or none. Only a full pipe makes it wait.
     pub fn write(&mut self, fd: Fd, bytes: &[u8]) -> Result<(), Errno> {
-        let live = self.is_live();
         let file = self.kernel.open_file(self.pid, fd)?;
         let (start, tapped) = (file.position as usize, file.tapped);
         match file.target {
             _ if !file.writable => return Err(Errno::BadDescriptor),
             _ if bytes.is_empty() => {}
-            Target::Errors if !live => {
-                self.kernel.output.errors.extend(bytes);
-            }
-            Target::Terminal | Target::Errors => {
-                self.kernel.teletype.print(bytes);
-                self.kernel.output.text.extend(bytes);
-            }
+            Target::Errors => self.kernel.print_error(bytes),
+            Target::Terminal => self.kernel.print(bytes),
             Target::Pipe(pipe) => self.write_pipe(pipe, bytes)?,
             Target::File(inode) => {
                 let end = start + bytes.len();
@@ -191,6 +190,14 @@ impl System<'_> {
     pub(super) fn free_descriptor(&mut self) -> Result<Fd, Errno> {
         let free = self.kernel.task(self.pid)?.descriptors.iter().position(Option::is_none);
         free.map(|fd| fd as Fd).ok_or(Errno::TooManyOpen)
+    }
+
+    /// The lowest signal that has been sent to the process.
+    pub(super) fn take_signal(&mut self) -> Option<u16> {
+        let signals = &mut self.kernel.task(self.pid).ok()?.signals;
+        let lowest = signals.trailing_zeros() as u16;
+        *signals &= signals.checked_sub(1)?;
+        Some(lowest)
     }
 
     /// Notes what the process is about to wait for.

@@ -173,6 +173,10 @@ impl Teletype {
         self.input_ended = true;
     }
 
+    pub(crate) fn has_ended(&self) -> bool {
+        self.input_ended
+    }
+
     /// Reads at most a line, or gives `None` if that has to wait.
     pub(crate) fn read(&mut self, buffer: &mut [u8]) -> Option<usize> {
         let Some(line) = self.ready.front_mut() else { return self.input_ended.then_some(0) };

@@ -11,7 +11,7 @@ mod tests;
 pub use directory::{Directory, Entry, Status};
 pub use name::{Name, pack, unpack};
 
-use super::{BLOCK_SIZE, BadSector, Disk, MAX_BLOCKS};
+use super::{BLOCK_SIZE, BadSector, Disk, MAX_BLOCKS, Overlay};
 use crate::pdp11::clock;
 
 /// The fixed clock's day, as RT-11 packs it.
@@ -156,6 +156,22 @@ pub fn write_file(disk: &mut Disk, name: Name, bytes: &[u8]) -> Result<(), Error
         write_blocks(disk, entry.start, bytes)?;
         close(disk, name, entry.start, blocks)
     })
+}
+
+/// The files that are not on the image, or are different there.
+pub fn changed_files(disk: &Disk) -> Vec<(Name, Vec<u8>)> {
+    let mut image = disk.clone();
+    if image.set_overlay(Overlay::default()).is_err() || image == *disk {
+        return Vec::new();
+    }
+    let before = Directory::read(&image);
+    let changed = |file: &Entry| {
+        let bytes = read_file(disk, file).ok()?;
+        let original = before.files().find(|original| original.name == file.name);
+        let original = original.and_then(|original| read_file(&image, original).ok());
+        (original.as_ref() != Some(&bytes)).then_some((file.name, bytes))
+    };
+    Directory::read(disk).files().filter_map(changed).collect()
 }
 
 /// Reads consecutive blocks.
