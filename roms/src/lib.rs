@@ -2,4 +2,15 @@
 //!
 //! This crate is internal to Trapdoor and may change in any release; use `trapdoor-vm`.
 
+/// Declares addresses, one a row, each with its meaning.
+macro_rules! addresses {
+    ($($name:ident = $address:literal $meaning:literal)*) => {
+        $(#[doc = $meaning] pub const $name: u16 = $address;)*
+    };
+}
+
+pub mod dos;
+pub mod entry;
 pub mod font;
+pub mod image;
+pub mod zp;

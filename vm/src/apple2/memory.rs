@@ -1,14 +1,25 @@
 //! The 64K, with a note of writes to the bytes that somebody's cache depends on.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use trapdoor_roms::zp;
 
 const SIZE: usize = 0x1_0000;
+/// Bytes past the end, so that a few can be read at any address with no check.
+const SLACK: usize = 8;
+/// RAM ends here.
+pub(super) const RAM_END: u16 = 0xC000;
 
 /// Main memory as plain bytes. Soft switches are the business of the bus, not of this type.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Vec<u8>", into = "Vec<u8>")]
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "ByteBuf", into = "ByteBuf")]
 pub struct Memory {
-    bytes: Box<[u8; SIZE]>,
+    bytes: Box<[u8; SIZE + SLACK]>,
+    /// For each byte, the marks of those who watch it. Empty until somebody does.
+    watchers: Vec<u8>,
+    disturbed: u8,
 }
 
 impl Memory {
@@ -21,40 +32,160 @@ impl Memory {
     /// Changes the byte at an address.
     #[inline(always)]
     pub fn set_byte(&mut self, address: u16, value: u8) {
-        self.bytes[usize::from(address)] = value;
+        self.set_array(address, [value]);
     }
 
     /// The two bytes at an address, low byte first.
     #[inline(always)]
     pub fn word(&self, address: u16) -> u16 {
-        u16::from_le_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
+        u16::from_le_bytes(self.array(address))
     }
 
     /// Changes the two bytes at an address, low byte first.
     #[inline(always)]
     pub fn set_word(&mut self, address: u16, value: u16) {
-        let [low, high] = value.to_le_bytes();
-        self.set_byte(address, low);
-        self.set_byte(address.wrapping_add(1), high);
+        self.set_array(address, value.to_le_bytes());
+    }
+
+    /// Up to eight bytes from an address.
+    #[inline(always)]
+    pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
+        let start = usize::from(address);
+        let mut bytes = [0; N];
+        bytes.copy_from_slice(&self.bytes[start..start + N]);
+        bytes
+    }
+
+    /// Changes up to eight bytes. Only the first and last can disturb a watcher.
+    #[inline(always)]
+    pub fn set_array<const N: usize>(&mut self, address: u16, bytes: [u8; N]) {
+        let start = usize::from(address);
+        self.bytes[start..start + N].copy_from_slice(&bytes);
+        if address >= zp::INPUT_BUFFER
+            && let Some(watchers) = self.watchers.get(start..start + N)
+        {
+            self.disturbed |= watchers[0] | watchers[N - 1];
+        }
+    }
+
+    /// Everything from an address to the top of memory.
+    #[inline(always)]
+    pub fn tail(&self, address: u16) -> &[u8] {
+        &self.bytes[usize::from(address)..SIZE]
+    }
+
+    /// `length` bytes from an address, or as many as lie below the top of memory.
+    #[inline(always)]
+    pub fn slice(&self, address: u16, length: usize) -> &[u8] {
+        let rest = self.tail(address);
+        &rest[..length.min(rest.len())]
+    }
+
+    /// Stores as many of the bytes as fall in RAM.
+    pub fn write(&mut self, address: u16, bytes: &[u8]) {
+        let range = self.writable(address, bytes.len());
+        self.bytes[range.clone()].copy_from_slice(&bytes[..range.len()]);
+    }
+
+    /// Fills as much of a range as falls in RAM.
+    pub fn fill(&mut self, address: u16, length: usize, value: u8) {
+        let range = self.writable(address, length);
+        self.bytes[range].fill(value);
+    }
+
+    /// Copies within RAM as the ROM does, last byte first. A copy downward onto itself repeats bytes.
+    #[inline]
+    pub fn copy_backward(&mut self, from: u16, to: u16, length: usize) {
+        let from = usize::from(from);
+        let target = self.writable(to, length.min(SIZE - from));
+        if target.start >= from || target.end <= from {
+            self.bytes.copy_within(from..from + target.len(), target.start);
+        } else {
+            for offset in (0..target.len()).rev() {
+                self.bytes[target.start + offset] = self.bytes[from + offset];
+            }
+        }
+    }
+
+    #[inline]
+    fn writable(&mut self, address: u16, length: usize) -> Range<usize> {
+        let start = usize::from(address);
+        let range = start..start + length.min(RAM_END.saturating_sub(address).into());
+        let watchers = self.watchers.get(range.clone()).unwrap_or_default();
+        self.disturbed |= watchers.iter().fold(0, |all, marks| all | marks);
+        range
+    }
+
+    /// Has the bits of `mark` show in [`Memory::disturbed`] once any of these bytes is written.
+    /// The zero page and the stack cannot be watched, and a copy of memory starts unwatched.
+    pub fn watch(&mut self, addresses: Range<usize>, mark: u8) {
+        self.watchers.resize(SIZE, 0);
+        self.watchers[addresses.start..addresses.end.min(SIZE)].iter_mut().for_each(|marks| *marks |= mark);
+    }
+
+    /// Undoes [`Memory::watch`], and forgets any disturbance to `mark`.
+    pub fn unwatch(&mut self, addresses: Range<usize>, mark: u8) {
+        let watchers = self.watchers.get_mut(addresses.start..addresses.end.min(SIZE));
+        watchers.unwrap_or_default().iter_mut().for_each(|marks| *marks &= !mark);
+        self.disturbed &= !mark;
+    }
+
+    /// The marks of the watched bytes that have been written.
+    #[inline(always)]
+    pub fn disturbed(&self) -> u8 {
+        self.disturbed
     }
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { bytes: Box::new([0; SIZE]) }
+        Self { bytes: Box::new([0; SIZE + SLACK]), watchers: Vec::new(), disturbed: 0 }
     }
 }
 
-impl TryFrom<Vec<u8>> for Memory {
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        Self { bytes: self.bytes.clone(), watchers: Vec::new(), disturbed: 0 }
+    }
+}
+
+impl TryFrom<ByteBuf> for Memory {
     type Error = &'static str;
 
-    fn try_from(bytes: Vec<u8>) -> Result<Self, Self::Error> {
-        bytes.try_into().map(|bytes| Self { bytes }).map_err(|_| "memory is not 64K")
+    fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
+        if bytes.len() != SIZE {
+            return Err("memory is not 64K");
+        }
+        let mut memory = Self::default();
+        memory.bytes[..SIZE].copy_from_slice(&bytes);
+        Ok(memory)
     }
 }
 
-impl From<Memory> for Vec<u8> {
+impl From<Memory> for ByteBuf {
     fn from(memory: Memory) -> Self {
-        memory.bytes.to_vec()
+        memory.tail(0).to_vec().into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_writes_to_watched_bytes_disturb() {
+        let mut memory = Memory::default();
+        memory.watch(0x800..0x810, 2);
+        memory.fill(0x810, 16, 1);
+        assert_eq!(memory.disturbed(), 0);
+        memory.set_word(0x7FF, 1);
+        assert_eq!(memory.disturbed(), 2);
+    }
+
+    #[test]
+    fn a_block_write_stops_at_the_end_of_ram() {
+        let mut memory = Memory::default();
+        memory.write(RAM_END - 1, &[1, 2]);
+        assert_eq!(memory.array(RAM_END - 1), [1, 0]);
     }
 }

@@ -1,6 +1,108 @@
 //! An enhanced Apple //e, with its firmware and DOS written in Rust.
+//!
+//! A firmware routine is a method that takes its arguments in the 6502's registers and uses the
+//! real stack. When it has to wait, or meets a hook in machine code, it gives [`Left`]: the program
+//! counter and the return addresses on the stack then say all that remains to be done.
 
+mod boot;
+mod bus;
+mod clock;
+mod cpu;
+mod display;
+mod dos;
 pub mod graphics;
+mod keyboard;
 mod memory;
+mod monitor;
 
+use serde::{Deserialize, Serialize};
+
+pub use clock::Clock;
+pub use cpu::{Flags, Registers};
+pub use display::Switches;
+pub use keyboard::Keyboard;
 pub use memory::Memory;
+
+use crate::console::Output;
+use crate::disk::Disk;
+use crate::{Fault, Stop};
+
+/// The keys and characters that the firmware treats specially, with the high bit set as it has them.
+pub mod key {
+    /// Ctrl-C.
+    pub const BREAK: u8 = 0x83;
+    /// Ctrl-G.
+    pub const BELL: u8 = 0x87;
+    /// The left arrow.
+    pub const LEFT: u8 = 0x88;
+    /// The down arrow, or line feed.
+    pub const DOWN: u8 = 0x8A;
+    /// The up arrow.
+    pub const UP: u8 = 0x8B;
+    /// RETURN.
+    pub const RETURN: u8 = 0x8D;
+    /// Ctrl-S.
+    pub const PAUSE: u8 = 0x93;
+    /// The right arrow.
+    pub const RIGHT: u8 = 0x95;
+    /// Ctrl-X.
+    pub const CANCEL: u8 = 0x98;
+    /// ESC.
+    pub const ESCAPE: u8 = 0x9B;
+    /// The space bar.
+    pub const SPACE: u8 = 0xA0;
+    /// The bit that the keyboard and normal text set.
+    pub const HIGH_BIT: u8 = 0x80;
+}
+
+/// Control has left a routine before its end, and goes on at the program counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Left;
+
+/// How a routine ends: by returning to its caller, or by [`Left`].
+pub type Flow<T = ()> = Result<T, Left>;
+
+/// A firmware routine.
+pub type Routine = fn(&mut Apple2) -> Flow;
+
+/// The machine below BASIC.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Apple2 {
+    /// The 64K.
+    pub memory: Memory,
+    /// The 6502.
+    pub cpu: Registers,
+    /// Steps and time.
+    pub clock: Clock,
+    /// The keyboard's latch.
+    pub keyboard: Keyboard,
+    /// The display's soft switches.
+    pub switches: Switches,
+    /// The disks in drives 1 and 2 of slot 6.
+    pub drives: [Option<Disk>; 2],
+    dos: dos::Dos,
+    /// What the host has yet to collect.
+    #[serde(skip)]
+    pub output: Output,
+    /// Why the present run must end, once it must.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+impl Apple2 {
+    /// The monitor's or DOS's routine at an address.
+    pub fn routine(address: u16) -> Option<Routine> {
+        monitor::routine(address).or_else(|| dos::routine(address))
+    }
+
+    /// Ends the run. The next one starts at `address`.
+    pub fn stop_at(&mut self, address: u16, stop: Stop) -> Left {
+        self.stop = Some(stop);
+        self.jump(address)
+    }
+
+    /// Ends the run with a fault. The next one would meet it again.
+    pub fn fault(&mut self, cause: String) -> Left {
+        self.stop_at(self.cpu.pc, Stop::Fault(Fault(cause)))
+    }
+}

@@ -1,0 +1,75 @@
+//! From the soft switches and the pages of memory to what the monitor shows.
+
+use serde::{Deserialize, Serialize};
+use trapdoor_roms::zp;
+
+use super::Apple2;
+use super::graphics::{hires, lores};
+use crate::console::{Cell, Screen, Style};
+
+pub(super) const COLUMNS: u8 = 40;
+const PAGE_SIZE: u16 = 0x400;
+
+/// The display's mode. All off is text page 1 in 40 columns.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Switches {
+    /// Graphics, not text.
+    pub graphics: bool,
+    /// Four rows of text below the graphics.
+    pub mixed: bool,
+    /// The second page.
+    pub page_2: bool,
+    /// Hi-res, not lo-res.
+    pub hi_res: bool,
+    /// 80 columns.
+    pub columns_80: bool,
+    /// The page switch chooses between main and auxiliary memory instead.
+    pub store_80: bool,
+    /// Inverse lower case takes the place of flashing.
+    pub alternate_characters: bool,
+}
+
+/// BASCALC: where a row of text page 1 starts. Rows past the 24th land where the ROM puts them.
+pub(super) fn row_address(row: u8) -> u16 {
+    zp::TEXT_PAGE + u16::from(row & 7) * 0x80 + u16::from(row >> 3 & 3) * u16::from(COLUMNS)
+}
+
+impl Apple2 {
+    /// What the display shows. The cursor is there only while the firmware waits for a key.
+    pub fn screen(&self) -> Screen {
+        let Switches { graphics, mixed, hi_res, .. } = self.switches;
+        let second_page = self.switches.page_2 && !self.switches.store_80;
+        let text_offset = if second_page && (mixed || !graphics) { PAGE_SIZE } else { 0 };
+        let row = |row| self.memory.slice(row_address(row) + text_offset, COLUMNS.into());
+        let picture = if hi_res { hires::picture } else { lores::picture };
+        Screen {
+            columns: COLUMNS.into(),
+            cells: (0..Screen::ROWS as u8).flat_map(row).map(|&byte| self.cell(byte)).collect(),
+            cursor: self.cursor(),
+            graphics: graphics.then(|| picture(&self.memory, second_page)),
+            mixed,
+        }
+    }
+
+    fn cursor(&self) -> Option<(usize, usize)> {
+        let address = self.cursor_address();
+        let column_in = |row| address.checked_sub(row_address(row)).filter(|&column| column < COLUMNS.into());
+        let place = (0..Screen::ROWS as u8).find_map(|row| Some((row.into(), column_in(row)?.into())));
+        place.filter(|_| self.is_waiting_for_key())
+    }
+
+    fn cell(&self, byte: u8) -> Cell {
+        let (code, style) = match byte {
+            0x80.. => (byte & 0x7F, Style::Normal),
+            0x60.. if self.switches.alternate_characters => (byte, Style::Inverse),
+            0x40.. if !self.switches.alternate_characters => (byte & 0x3F, Style::Flashing),
+            _ => (byte & 0x3F, Style::Inverse),
+        };
+        let character = match code {
+            ..b' ' => code + 0x40,
+            0x7F => b' ',
+            _ => code,
+        };
+        Cell { character, style }
+    }
+}

@@ -1,0 +1,143 @@
+//! Keys on their way in: the input hook, the ESC moves, and the line editor.
+//!
+//! The longer routines are loops over their own resumption addresses, so they can be entered at any.
+
+use trapdoor_roms::{dos, entry, zp};
+
+use crate::apple2::key::{self, HIGH_BIT};
+use crate::apple2::{Apple2, Flow};
+use crate::{KeyWait, Stop};
+
+/// From this length on, each key of a line rings the bell.
+const WARNING_LENGTH: u8 = 0xF8;
+/// How far up the stack GETLN's call can lie, with DOS and another hook below it.
+const DEEPEST_HOOK: u8 = 14;
+
+impl Apple2 {
+    /// RDKEY: a key, to A.
+    pub fn read_key(&mut self) -> Flow {
+        self.cpu.y = self.memory.byte(zp::CH);
+        self.cpu.a = self.memory.byte(self.cursor_address());
+        self.through_input_hook()
+    }
+
+    pub(super) fn through_input_hook(&mut self) -> Flow {
+        match self.memory.word(zp::KSW) {
+            dos::INPUT_HOOK => self.dos_input(),
+            _ => self.input_from_device(),
+        }
+    }
+
+    /// The input hook for DOS, which must not come back to DOS on the Rust stack.
+    pub(in crate::apple2) fn input_from_device(&mut self) -> Flow {
+        match self.memory.word(zp::KSW) {
+            entry::KEYIN => self.read_keyboard(),
+            hook => Err(self.jump(hook)),
+        }
+    }
+
+    /// KEYIN.
+    pub(super) fn read_keyboard(&mut self) -> Flow {
+        let Some(key) = self.keyboard.waiting() else {
+            return Err(self.stop_at(entry::KEYIN, Stop::WantsKey(self.key_wait())));
+        };
+        self.keyboard.clear_strobe();
+        self.cpu.load_a(key);
+        Ok(())
+    }
+
+    pub(in crate::apple2) fn is_waiting_for_key(&self) -> bool {
+        self.cpu.pc == entry::KEYIN
+    }
+
+    /// Tells from the return addresses on the stack who wants the key.
+    fn key_wait(&self) -> KeyWait {
+        let returns_to = |depth: u8, resume: u16| {
+            self.memory.word(zp::STACK | u16::from(self.cpu.s.wrapping_add(depth))) == resume - 1
+        };
+        match (1..=DEEPEST_HOOK).find(|&depth| returns_to(depth, entry::GETLN_READ)) {
+            None => KeyWait::Key,
+            Some(_) if self.cpu.x > 0 => KeyWait::RestOfLine,
+            Some(depth) if returns_to(depth + 4, entry::RESTART_READ) => KeyWait::Prompt,
+            Some(_) => KeyWait::Line,
+        }
+    }
+
+    /// RDCHAR.
+    pub(super) fn read_character(&mut self, mut at: u16) -> Flow {
+        loop {
+            at = match at {
+                entry::RDCHAR => self.call(entry::RDCHAR_READ, Self::read_key)?,
+                entry::RDCHAR_READ if self.cpu.a != key::ESCAPE => return Ok(()),
+                entry::ESCAPE_READ => self.escape(self.cpu.a),
+                _ => self.call(entry::ESCAPE_READ, Self::read_key)?,
+            }
+        }
+    }
+
+    /// Acts on the key after ESC. The arrows and I, J, K and M need no new ESC for the next move.
+    fn escape(&mut self, pressed: u8) -> u16 {
+        let letter = match pressed {
+            key::UP => b'I',
+            key::LEFT => b'J',
+            key::RIGHT => b'K',
+            key::DOWN => b'M',
+            _ => (pressed & !HIGH_BIT).to_ascii_uppercase(),
+        };
+        match letter {
+            b'@' => self.home(),
+            b'A' | b'K' => self.cursor_right(),
+            b'B' | b'J' => self.cursor_left(),
+            b'C' | b'M' => self.cursor_down(),
+            b'D' | b'I' => self.cursor_up(),
+            b'E' => self.clear_to_end_of_row(),
+            b'F' => self.clear_to_end_of_window(),
+            _ => {}
+        }
+        if b"IJKM".contains(&letter) { entry::ESCAPE } else { entry::RDCHAR }
+    }
+
+    /// GETLN, from one of its entries. X counts the keys in the input buffer.
+    pub fn read_line(&mut self, mut at: u16) -> Flow {
+        loop {
+            let length = self.cpu.x;
+            let place = zp::INPUT_BUFFER | u16::from(length);
+            at = match at {
+                entry::GETLN_CANCEL => self.call(entry::GETLNZ, |apple| apple.send(b'\\' | HIGH_BIT))?,
+                entry::GETLNZ => self.call(entry::GETLN, |apple| apple.send(key::RETURN))?,
+                entry::GETLN => self.call(entry::GETLN1, |apple| apple.send(apple.memory.byte(zp::PROMPT)))?,
+                entry::GETLN1 => self.go_on_at(0),
+                entry::NXTCHAR => self.call(entry::GETLN_READ, |apple| apple.read_character(entry::RDCHAR))?,
+                entry::GETLN_READ => {
+                    if self.cpu.a == key::RIGHT {
+                        self.cpu.a = self.memory.byte(self.cursor_address());
+                    }
+                    self.memory.set_byte(place, self.cpu.a);
+                    if self.cpu.a == key::RETURN {
+                        return self.end_line();
+                    }
+                    self.call(entry::GETLN_ECHOED, Self::cout)?
+                }
+                entry::GETLN_ECHOED => match self.memory.byte(place) {
+                    key::LEFT if length == 0 => entry::GETLNZ,
+                    key::LEFT => self.go_on_at(length - 1),
+                    key::CANCEL => entry::GETLN_CANCEL,
+                    _ if length < WARNING_LENGTH => entry::GETLN_NEXT,
+                    _ => self.call(entry::GETLN_NEXT, |apple| apple.send(key::BELL))?,
+                },
+                _ => length.checked_add(1).map_or(entry::GETLN_CANCEL, |next| self.go_on_at(next)),
+            }
+        }
+    }
+
+    fn go_on_at(&mut self, length: u8) -> u16 {
+        self.cpu.x = length;
+        entry::NXTCHAR
+    }
+
+    /// CROUT1.
+    pub(super) fn end_line(&mut self) -> Flow {
+        self.clear_to_end_of_row();
+        self.send(key::RETURN)
+    }
+}

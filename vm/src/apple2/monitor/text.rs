@@ -1,0 +1,152 @@
+//! The text window and its cursor.
+//!
+//! A character goes to BASL plus CH. Nothing is checked, so a POKE to CV shows only once the row is
+//! next selected, and a column past the edge lands wherever that sum falls.
+
+use trapdoor_roms::zp;
+
+use crate::apple2::display::{COLUMNS, row_address};
+use crate::apple2::graphics::lores;
+use crate::apple2::{Apple2, key};
+use crate::console::Screen;
+
+const ROWS: u8 = Screen::ROWS as u8;
+const MIXED_TEXT_TOP: u8 = 20;
+const CYCLES_PER_BYTE_MOVED: u64 = 16;
+
+impl Apple2 {
+    /// SETTXT.
+    pub fn show_text(&mut self) {
+        self.switches.graphics = false;
+        self.set_window(0);
+    }
+
+    /// SETGR.
+    pub fn show_mixed_graphics(&mut self) {
+        (self.switches.graphics, self.switches.mixed) = (true, true);
+        lores::clear(&mut self.memory, lores::MIXED_ROWS);
+        self.set_window(MIXED_TEXT_TOP);
+    }
+
+    /// SETWND: the full width from `top` down, with the cursor on the last row.
+    pub(in crate::apple2) fn set_window(&mut self, top: u8) {
+        let width = COLUMNS << u8::from(self.switches.columns_80);
+        self.memory.set_array(zp::WNDLFT, [0, width, top, ROWS]);
+        self.move_to_row(ROWS - 1);
+    }
+
+    /// TABV.
+    pub fn move_to_row(&mut self, row: u8) {
+        self.memory.set_byte(zp::CV, row);
+        self.select_row(row);
+    }
+
+    /// VTABZ. The left margin is added with no carry.
+    pub(super) fn select_row(&mut self, row: u8) {
+        let [low, high] = row_address(row).to_le_bytes();
+        self.memory.set_array(zp::BASL, [low.wrapping_add(self.memory.byte(zp::WNDLFT)), high]);
+    }
+
+    /// The cursor's column, as PRINT and LIST see it.
+    pub fn column(&self) -> u8 {
+        self.memory.byte(if self.switches.columns_80 { zp::OURCH } else { zp::CH })
+    }
+
+    pub(in crate::apple2) fn cursor_address(&self) -> u16 {
+        self.memory.word(zp::BASL).wrapping_add(self.memory.byte(zp::CH).into())
+    }
+
+    /// VIDOUT.
+    #[inline]
+    pub(super) fn show_character(&mut self, character: u8) {
+        match character {
+            key::RETURN => self.new_row(),
+            key::DOWN => self.cursor_down(),
+            key::LEFT => self.cursor_left(),
+            key::BELL => self.ring_bell(),
+            key::HIGH_BIT..key::SPACE => {}
+            _ => {
+                self.write(self.cursor_address(), character);
+                self.cursor_right();
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn cursor_right(&mut self) {
+        let column = self.memory.byte(zp::CH).wrapping_add(1);
+        self.memory.set_byte(zp::CH, column);
+        if column >= self.memory.byte(zp::WNDWDTH) {
+            self.new_row();
+        }
+    }
+
+    pub(super) fn cursor_left(&mut self) {
+        let column = self.memory.byte(zp::CH).wrapping_sub(1);
+        self.memory.set_byte(zp::CH, column);
+        if column.cast_signed() < 0 {
+            self.memory.set_byte(zp::CH, self.memory.byte(zp::WNDWDTH).wrapping_sub(1));
+            self.cursor_up();
+        }
+    }
+
+    pub(super) fn cursor_up(&mut self) {
+        let row = self.memory.byte(zp::CV);
+        if row > self.memory.byte(zp::WNDTOP) {
+            self.move_to_row(row - 1);
+        }
+    }
+
+    pub(super) fn cursor_down(&mut self) {
+        let row = self.memory.byte(zp::CV).wrapping_add(1);
+        if row < self.memory.byte(zp::WNDBTM) { self.move_to_row(row) } else { self.scroll() }
+    }
+
+    pub(super) fn new_row(&mut self) {
+        self.memory.set_byte(zp::CH, 0);
+        self.cursor_down();
+    }
+
+    pub(super) fn scroll(&mut self) {
+        let [_, width, top, bottom] = self.memory.array(zp::WNDLFT);
+        self.select_row(top);
+        for row in top.saturating_add(1)..bottom {
+            let above = self.memory.word(zp::BASL);
+            self.select_row(row);
+            self.memory.copy_backward(self.memory.word(zp::BASL), above, width.max(1).into());
+            self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(width));
+        }
+        self.clear_row_from(0);
+        self.select_row(self.memory.byte(zp::CV));
+    }
+
+    /// HOME.
+    pub fn home(&mut self) {
+        self.memory.set_array(zp::CH, [0, self.memory.byte(zp::WNDTOP)]);
+        self.clear_to_end_of_window();
+    }
+
+    pub(super) fn clear_to_end_of_window(&mut self) {
+        let [column, first] = self.memory.array(zp::CH);
+        self.select_row(first);
+        self.clear_row_from(column);
+        for row in first.saturating_add(1)..self.memory.byte(zp::WNDBTM) {
+            self.select_row(row);
+            self.clear_row_from(0);
+        }
+        self.select_row(first);
+    }
+
+    pub(super) fn clear_to_end_of_row(&mut self) {
+        self.clear_row_from(self.memory.byte(zp::CH));
+    }
+
+    /// CLREOLZ, which clears one place even past the edge.
+    pub(super) fn clear_row_from(&mut self, column: u8) {
+        let count = self.memory.byte(zp::WNDWDTH).saturating_sub(column).max(1);
+        let inverse = self.switches.alternate_characters && self.memory.byte(zp::INVFLG) < key::HIGH_BIT;
+        let start = self.memory.word(zp::BASL).wrapping_add(column.into());
+        self.memory.fill(start, count.into(), if inverse { b' ' } else { key::SPACE });
+        self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(count));
+    }
+}
