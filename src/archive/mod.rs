@@ -11,6 +11,7 @@ pub(crate) mod program;
 pub(crate) mod shelf;
 pub(crate) mod survey;
 mod text;
+pub(crate) mod verify;
 
 pub(crate) use change::{Editor, write_new};
 pub(crate) use extract::{export, extract_all};

@@ -8,6 +8,7 @@ mod replay;
 mod report;
 mod saves;
 mod survey;
+mod verify;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -58,6 +59,7 @@ enum Command {
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Diff(diff::Arguments),
+    Verify(verify::Arguments),
     Completions(describe::Completions),
     Man(describe::Manual),
 }
@@ -76,6 +78,7 @@ impl CommandLine {
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),
+            Command::Verify(arguments) => arguments.run(),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use trapdoor_machine::disk::{Disk, Overlay};
 
-use super::{Beginning, Cue, Event, hash_of};
+use super::{Beginning, Cue, Event, Input, hash_of};
 use crate::archive::shelf;
 use crate::error::{AboutFile, Error, Result};
 use crate::guest::Guest;
@@ -84,6 +84,24 @@ impl Recording {
     pub(crate) fn to_json(&self) -> Result<String> {
         let json = serde_json::to_string(self).map_err(Error::new)?;
         Ok(json.replace("{\"step\":", "\n{\"step\":") + "\n")
+    }
+
+    /// The path and SHA-256 of each image or program that the recording needs, so that a path can be replaced.
+    pub(crate) fn sources_mut(&mut self) -> impl Iterator<Item = (&mut PathBuf, &str)> {
+        let program = match &mut self.beginning {
+            Beginning::Program { path, sha256, .. } => Some((path, sha256.as_str())),
+            _ => None,
+        };
+        let swapped = self.events.iter_mut().filter_map(|event| match &mut event.input {
+            Input::Insert { disk, .. } => Some(disk),
+            _ => None,
+        });
+        let images =
+            self.drives.iter_mut().flatten().chain(swapped).filter_map(|disk| match disk {
+                RecordedDisk::Image { path, sha256, .. } => Some((path, sha256.as_str())),
+                RecordedDisk::Whole(_) => None,
+            });
+        program.into_iter().chain(images)
     }
 
     /// The machine at the start, and its events. A file that has moved is looked for under `folder`.
