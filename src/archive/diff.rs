@@ -12,7 +12,7 @@ use super::file_type::Type;
 use super::opened::digest;
 use super::{Kind, Opened, aux_type, counted, export, program, type_name};
 
-/// After this, texts that differ widely are shown as replaced, in place of the search for the fewest changes.
+/// After this, texts are no longer searched for the fewest changes, nor large files for the bytes that differ.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A file and its disk.
@@ -107,6 +107,11 @@ fn contents(deadline: Instant, old: Side, new: Side) -> Vec<String> {
             .filter(|change| change.tag() != ChangeTag::Equal)
             .map(describe)
             .collect();
+    }
+    let mut streams =
+        [old.0, new.0].into_iter().flat_map(|file| file.resource.iter().chain([&file.data]));
+    if Instant::now() > deadline && streams.any(|stream| stream.length() > u16::MAX.into()) {
+        return vec!["  the contents differ".into()];
     }
     // DOS sets bit 7 of text and ProDOS does not, which is no difference in the text.
     let is_converted_text =
