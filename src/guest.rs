@@ -53,6 +53,8 @@ macro_rules! guests {
 guests! {
     /// PDP-11 machine code, under Unix or RT-11.
     Pdp11(Runtime<Binary>),
+    /// FORTRAN on the 16-bit runtime.
+    Fortran(trapdoor_interp::fortran::Fortran),
 }
 
 /// What only some of the machines do.
@@ -61,6 +63,7 @@ impl Guest {
     pub(crate) fn end_input(&mut self) -> bool {
         match self {
             Self::Pdp11(runtime) => runtime.end_input(),
+            Self::Fortran(machine) => machine.end_input(),
         }
         true
     }

@@ -27,6 +27,7 @@ mod replay;
 mod saves;
 mod sound;
 mod terminal;
+mod wire;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -11,6 +11,7 @@ use crate::picture::{Blink, Monitor, Picture};
 use crate::printable::Guarded;
 use crate::replay::{DEFAULT_MAX_STEPS, Headless, Typist};
 use crate::sound;
+use crate::wire::WireFile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +40,9 @@ pub(super) struct Arguments {
     /// Write the sound of the speaker
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
+    /// Write what a FORTRAN pipeline sends to its last process
+    #[arg(long, value_name = "FILE")]
+    wire: Option<PathBuf>,
     /// Give up after this many statements and machine instructions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS)]
     max_steps: u64,
@@ -53,10 +57,14 @@ impl Arguments {
         let mut stdout = Guarded::new(io::stdout().lock());
         let mut stderr = Guarded::new(io::stderr().lock());
         let mut toggles = Vec::new();
+        let inputs: Vec<_> = self.keys.iter().chain([&self.path]).map(PathBuf::as_path).collect();
+        let mut wire =
+            self.wire.as_deref().map(|path| WireFile::create(path, &inputs)).transpose()?;
         let ended = headless.run(self.max_steps, |output| {
             if self.wav.is_some() && toggles.len() < sound::MOST_TOGGLES {
                 toggles.extend(&output.speaker);
             }
+            wire.iter_mut().try_for_each(|wire| wire.add(&output.wire))?;
             if !self.screen {
                 stdout.write_all(&output.text).map_err(Error::output)?;
             }

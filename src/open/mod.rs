@@ -1,5 +1,6 @@
 //! Turns a path into a machine that is ready to run. The content tells the kind, never the name.
 
+mod fortran;
 pub(crate) mod pdp11;
 mod source;
 
@@ -17,7 +18,7 @@ use crate::guest::Guest;
 type Opener = fn(&Source, &Options) -> Result<Option<Guest>>;
 
 /// Every kind that Trapdoor runs. Those with the surest signature come first.
-const KINDS: &[Opener] = &[pdp11::open_unix, pdp11::open_rt11];
+const KINDS: &[Opener] = &[pdp11::open_unix, pdp11::open_rt11, fortran::open];
 
 /// How to start a program. Each field is also a flag of every command that runs one.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -42,6 +43,15 @@ pub(crate) struct Options {
     /// Throw the same dice each time [default: random in play, fixed in a replay]
     #[arg(long, value_name = "N", value_parser = seed)]
     pub seed: Option<u16>,
+    /// How to build FORTRAN sources: a built-in recipe such as `large`, or a .toml file
+    #[arg(long, value_name = "NAME")]
+    pub recipe: Option<String>,
+    /// Start Dungeon from the game that its SAVE wrote, or from FILE
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub restore: Option<String>,
+    /// Play FORTRAN sources with their bugs: apply no errata
+    #[arg(long)]
+    pub as_shipped: bool,
     /// Whether a person is playing, as opposed to an exact replay.
     #[arg(skip)]
     pub live: bool,

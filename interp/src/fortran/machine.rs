@@ -1,0 +1,166 @@
+//! Programs joined in a pipeline, as a machine that the host can drive and a debugger can stop.
+
+use std::sync::Arc;
+
+use trapdoor_machine::console::{Output, Screen, Teletype};
+use trapdoor_machine::pdp11::{Files, Pid, Runtime, STDOUT, Written};
+use trapdoor_machine::{Fault, Machine, Stop};
+
+use super::program::{Op, Program};
+use super::run::{Process, Watch};
+
+/// How to start one process.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// What the process is called.
+    pub name: String,
+    /// What it runs.
+    pub program: Arc<Program>,
+    /// Its command line, after the name.
+    pub arguments: Vec<String>,
+    /// The time of day at which its clock stands, in seconds.
+    pub seconds: u32,
+}
+
+/// A PDP-11 that runs FORTRAN. A step is one statement.
+#[derive(Clone, Debug)]
+pub struct Fortran {
+    pub(super) runtime: Runtime<Process>,
+    /// Every process that was started, in the order of the pipeline.
+    pub(super) started: Arc<[(Pid, Arc<Program>)]>,
+}
+
+/// The lines at which [`Fortran::run_until`] pauses. Made by [`Fortran::breakpoints`].
+#[derive(Clone, Debug, Default)]
+pub struct Breakpoints(Vec<(Pid, Watch)>);
+
+impl Fortran {
+    /// Starts `a | b | c`. What the last but one sends to the last is copied to [`Output::wire`].
+    pub fn new(pipeline: Vec<Launch>, files: Files, teletype: Teletype) -> Result<Self, Fault> {
+        let programs: Vec<_> = pipeline.iter().map(|launch| launch.program.clone()).collect();
+        let processes: Vec<_> =
+            pipeline.into_iter().map(Process::new).collect::<Result<_, _>>().map_err(Fault)?;
+        let mut runtime = Runtime::new(files, teletype);
+        let refused = |errno| Fault(format!("cannot start the processes: {errno}"));
+        let pids = runtime.spawn_pipeline(processes).map_err(refused)?;
+        if let [.., sender, _] = pids[..] {
+            runtime.tap(sender, STDOUT).map_err(refused)?;
+        }
+        Ok(Self { runtime, started: pids.into_iter().zip(programs).collect() })
+    }
+
+    /// Ends the keyboard's file.
+    pub fn end_input(&mut self) {
+        self.runtime.end_input();
+    }
+
+    /// The files that the programs have made or changed.
+    pub fn written(&self) -> Written {
+        self.runtime.written()
+    }
+
+    /// Puts back what an earlier run wrote. Call it before the first run.
+    pub fn restore_written(
+        &mut self,
+        written: &Written,
+    ) -> Result<(), trapdoor_machine::pdp11::Errno> {
+        self.runtime.restore_written(written)
+    }
+
+    /// The teletype, to change its width or show a notice.
+    pub fn teletype_mut(&mut self) -> &mut Teletype {
+        self.runtime.teletype_mut()
+    }
+
+    /// Breakpoints at those of the `lines`, each a file and a line, where a statement begins.
+    pub fn breakpoints<'a>(&self, lines: impl IntoIterator<Item = (&'a str, u32)>) -> Breakpoints {
+        let lines: std::collections::HashSet<_> = lines.into_iter().collect();
+        let watch = |(pid, program): &(Pid, Arc<Program>)| {
+            let mut marked = vec![false; program.ops.len()];
+            for (op, file, line) in program.statements() {
+                marked[op] = lines.contains(&(file, line));
+            }
+            marked.contains(&true).then(|| (*pid, Watch::Only(marked.into())))
+        };
+        Breakpoints(self.started.iter().filter_map(watch).collect())
+    }
+
+    /// Whether the process whose turn it is stands just before a statement.
+    pub fn at_statement(&self) -> bool {
+        let current = self.runtime.current();
+        current
+            .is_some_and(|(_, process)| matches!(process.program.ops[process.next], Op::Statement))
+    }
+
+    /// Finishes what is under way without beginning a statement. [`Stop::Paused`] means that one is next.
+    pub fn settle(&mut self) -> Stop {
+        self.run_watched(1, |_| Some(Watch::Every))
+    }
+
+    /// Runs the statement that is next, if one is, and settles.
+    pub fn step(&mut self) -> Stop {
+        match self.run(self.at_statement().into()) {
+            Stop::BudgetSpent => self.settle(),
+            stop => stop,
+        }
+    }
+
+    /// Like [`Machine::run`], but gives [`Stop::Paused`] before a statement at a breakpoint, other than
+    /// the one that is next now.
+    pub fn run_until(&mut self, budget: u64, breakpoints: &Breakpoints) -> Stop {
+        let watch =
+            |pid| breakpoints.0.iter().find(|known| known.0 == pid).map(|known| known.1.clone());
+        let first = budget.min(self.at_statement().into());
+        let mut stop = self.run(first);
+        if stop == Stop::BudgetSpent {
+            stop = self.run_watched(budget - first, watch);
+        }
+        if stop != Stop::BudgetSpent || budget == 0 {
+            return stop;
+        }
+        // The next call passes over the statement that is next, so it has to be looked at now.
+        let stop = self.settle();
+        let next = self
+            .runtime
+            .current()
+            .and_then(|(pid, process)| Some(watch(pid)?.covers(process.next)));
+        if stop == Stop::Paused && next != Some(true) { Stop::BudgetSpent } else { stop }
+    }
+
+    fn run_watched(&mut self, budget: u64, watch: impl Fn(Pid) -> Option<Watch>) -> Stop {
+        self.runtime.processes_mut().for_each(|(pid, process)| process.watch = watch(pid));
+        let stop = self.run(budget);
+        self.runtime.processes_mut().for_each(|(_, process)| process.watch = None);
+        stop
+    }
+}
+
+impl Machine for Fortran {
+    fn run(&mut self, budget: u64) -> Stop {
+        let stop = self.runtime.run(budget);
+        // Once the end of the pipeline is gone, a key could have no effect.
+        let last = self.started.last().map(|last| last.0);
+        let heard = || self.runtime.processes().any(|(pid, _)| Some(pid) == last);
+        if matches!(stop, Stop::WantsKey(_)) && !heard() { Stop::Ended } else { stop }
+    }
+
+    fn press(&mut self, key: u8) {
+        self.runtime.press(key);
+    }
+
+    fn steps(&self) -> u64 {
+        self.runtime.steps()
+    }
+
+    fn microseconds(&self) -> u64 {
+        self.runtime.microseconds()
+    }
+
+    fn screen(&self) -> Screen {
+        self.runtime.screen()
+    }
+
+    fn take_output(&mut self) -> Output {
+        self.runtime.take_output()
+    }
+}
