@@ -14,6 +14,7 @@
 //! ```
 
 mod archive;
+mod bundled;
 mod cli;
 mod eamon;
 mod error;
