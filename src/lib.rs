@@ -28,6 +28,7 @@ mod replay;
 mod saves;
 mod sound;
 mod terminal;
+mod window;
 mod wire;
 
 #[doc(hidden)]

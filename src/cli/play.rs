@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::open::Options;
 use crate::play::{Launch, Session, Settings, What};
 use crate::terminal;
+use crate::window::{self, Desktop};
 
 /// The flags of every command that plays.
 #[derive(clap::Args)]
@@ -24,18 +25,24 @@ pub(super) struct Arguments {
     settings: Settings,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    window: window::Options,
 }
 
 impl Arguments {
     pub(super) fn run(self, what: What) -> Result<ExitCode> {
-        let piped = !io::stdin().is_terminal();
+        let desktop = self.window.window.then(Desktop::connect).transpose()?;
+        let piped = desktop.is_none() && !io::stdin().is_terminal();
         let has_screen =
             io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let streams = self.plain || piped || !has_screen;
+        let streams = desktop.is_none() && (self.plain || piped || !has_screen);
         let launch = Launch { what, options: self.options, master: self.master };
         let mut session = Session::open(&launch, Settings { piped, streams, ..self.settings })?;
-        let played =
-            if streams { terminal::run_plain(&mut session) } else { terminal::run(&mut session) };
+        let played = match desktop {
+            Some(desktop) => desktop.play(&mut session, &self.window),
+            None if streams => terminal::run_plain(&mut session),
+            None => terminal::run(&mut session),
+        };
         session.close().and(played).map(|()| ExitCode::SUCCESS)
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 
 use crate::archive::shelf::Location;
+use crate::bundled;
 use crate::eamon::library::{Entry, Library};
 use crate::eamon::{self};
 use crate::error::{Error, Result};
@@ -72,8 +73,8 @@ impl Launch {
         let path = match &self.what {
             What::Path(path) => path,
             What::Bundled => {
-                let disk = dos33::empty_disk();
-                let floppy = Floppy::made(&sha256(disk.to_image()), "BUNDLED", disk);
+                let disk = bundled::disk();
+                let floppy = Floppy::made(&sha256(disk.to_image()), bundled::TITLE, disk);
                 return Ok(self.apple(Beginning::Boot, floppy));
             }
             What::Basic => return self.basic(),

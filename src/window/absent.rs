@@ -1,0 +1,20 @@
+//! What stands for the window in a build without it.
+
+use super::Options;
+use crate::error::{Error, Result};
+use crate::play::Session;
+
+/// A display, which this build can never reach.
+pub(crate) enum Desktop {}
+
+impl Desktop {
+    pub(crate) fn connect() -> Result<Self> {
+        Err(Error::new(
+            "this build has no window; leave out --window, or build with `--features window`",
+        ))
+    }
+
+    pub(crate) fn play(self, _: &mut Session, _: &Options) -> Result<()> {
+        match self {}
+    }
+}
