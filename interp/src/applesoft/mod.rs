@@ -1,8 +1,116 @@
-//! Applesoft BASIC.
+//! Applesoft BASIC, on an Apple //e.
+//!
+//! `dispatch` runs what the program counter points at. A statement is compiled (`compile`) to flat
+//! operations (`op`) when first reached, cached (`code`) and run (`execute`). All that a program
+//! can see lies in the 64K, as the ROM has it.
 
+mod code;
+mod compile;
+mod dispatch;
+mod entries;
+mod error;
+mod execute;
+mod fac;
 pub mod float;
+mod functions;
+mod heap;
+mod lines;
 pub mod listing;
 mod name;
+mod op;
 mod scan;
+mod stack;
+mod start;
+mod statements;
+mod strings;
+mod text;
 mod token;
 mod tokenizer;
+mod variables;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use trapdoor_machine::apple2::Apple2;
+use trapdoor_machine::console::{Output, Screen};
+use trapdoor_machine::disk::Disk;
+use trapdoor_machine::{Machine, Stop};
+use trapdoor_roms::zp;
+
+pub use start::TooLarge;
+
+/// A routine of the ROM's. It finds its arguments in the registers and the zero page.
+type Routine = fn(&mut Applesoft) -> error::Flow;
+
+/// An Apple //e running Applesoft.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Applesoft {
+    apple: Apple2,
+    suspended: Vec<execute::Suspension>,
+    unsaid: VecDeque<statements::Piece>,
+    #[serde(skip)]
+    prompt_screen: Option<Arc<Screen>>,
+    #[serde(skip)]
+    code: code::Code,
+    #[serde(skip)]
+    addresses: variables::Addresses,
+}
+
+impl Applesoft {
+    /// The machine below BASIC.
+    pub fn apple(&self) -> &Apple2 {
+        &self.apple
+    }
+
+    /// The disk in drive 1 or 2.
+    pub fn disk(&self, drive: u8) -> Option<&Disk> {
+        self.apple.drives[usize::from(drive == 2)].as_ref()
+    }
+
+    /// Puts a disk in drive 1 or 2, and gives the one that was there.
+    pub fn insert_disk(&mut self, drive: u8, disk: Disk) -> Option<Disk> {
+        self.apple.drives[usize::from(drive == 2)].replace(disk)
+    }
+
+    /// Sets the counter from which games seed RND.
+    pub fn set_seed(&mut self, seed: u16) {
+        self.apple.memory.set_word(zp::RND, seed);
+    }
+
+    /// The screen as it stood before the last `]` prompt.
+    pub fn prompt_screen(&self) -> Screen {
+        self.prompt_screen.as_deref().cloned().unwrap_or_else(|| self.screen())
+    }
+
+    /// The part of [`Machine::microseconds`] spent in delay loops, polls, SPEED= and sound.
+    pub fn idle_microseconds(&self) -> u64 {
+        self.apple.clock.idle_microseconds()
+    }
+}
+
+impl Machine for Applesoft {
+    fn run(&mut self, budget: u64) -> Stop {
+        self.run_steps(budget)
+    }
+
+    fn press(&mut self, key: u8) {
+        self.apple.keyboard.press(key);
+    }
+
+    fn steps(&self) -> u64 {
+        self.apple.clock.steps
+    }
+
+    fn microseconds(&self) -> u64 {
+        self.apple.clock.microseconds()
+    }
+
+    fn screen(&self) -> Screen {
+        self.apple.screen()
+    }
+
+    fn take_output(&mut self) -> Output {
+        std::mem::take(&mut self.apple.output)
+    }
+}

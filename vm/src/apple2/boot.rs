@@ -21,7 +21,9 @@ impl Apple2 {
     pub fn new(disk: Disk) -> Self {
         let mut apple = Self { drives: [Some(disk), None], ..Self::default() };
         for &(start, bytes) in IDENTIFICATION {
-            (start..=u16::MAX).zip(bytes).for_each(|(address, &byte)| apple.memory.set_byte(address, byte));
+            (start..=u16::MAX)
+                .zip(bytes)
+                .for_each(|(address, &byte)| apple.memory.set_byte(address, byte));
         }
         apple.memory.set_word(zp::RND, FIRST_SEED);
         apple.memory.set_byte(zp::RNDSEED + 4, LAST_SEED_BYTE);

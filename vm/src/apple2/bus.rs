@@ -36,7 +36,9 @@ impl Apple2 {
                 self.keyboard.poll()
             }
             0x10 => Some(self.keyboard.clear_strobe()),
-            0x11..=0x1F => Some(u8::from(self.status(switch)) * HIGH_BIT + self.keyboard.last_key()),
+            0x11..=0x1F => {
+                Some(u8::from(self.status(switch)) * HIGH_BIT + self.keyboard.last_key())
+            }
             _ => {
                 self.touch(switch);
                 Some(0)

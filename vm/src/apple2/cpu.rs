@@ -159,7 +159,9 @@ impl Apple2 {
             if cpu.memory.0.clock.is_spent() {
                 cpu.memory.0.stop = Some(Stop::BudgetSpent);
             } else if opcode == BRK || !cpu.single_step() {
-                cpu.memory.0.fault(format!("machine code crashed at ${address:04X}, on opcode ${opcode:02X}"));
+                cpu.memory.0.fault(format!(
+                    "machine code crashed at ${address:04X}, on opcode ${opcode:02X}"
+                ));
             }
             let apple = &mut *cpu.memory.0;
             if apple.stop.is_some() {

@@ -53,8 +53,10 @@ impl Apple2 {
 
     fn cursor(&self) -> Option<(usize, usize)> {
         let address = self.cursor_address();
-        let column_in = |row| address.checked_sub(row_address(row)).filter(|&column| column < COLUMNS.into());
-        let place = (0..Screen::ROWS as u8).find_map(|row| Some((row.into(), column_in(row)?.into())));
+        let column_in =
+            |row| address.checked_sub(row_address(row)).filter(|&column| column < COLUMNS.into());
+        let place =
+            (0..Screen::ROWS as u8).find_map(|row| Some((row.into(), column_in(row)?.into())));
         place.filter(|_| self.is_waiting_for_key())
     }
 

@@ -120,7 +120,9 @@ impl Memory {
     /// The zero page and the stack cannot be watched, and a copy of memory starts unwatched.
     pub fn watch(&mut self, addresses: Range<usize>, mark: u8) {
         self.watchers.resize(SIZE, 0);
-        self.watchers[addresses.start..addresses.end.min(SIZE)].iter_mut().for_each(|marks| *marks |= mark);
+        self.watchers[addresses.start..addresses.end.min(SIZE)]
+            .iter_mut()
+            .for_each(|marks| *marks |= mark);
     }
 
     /// Undoes [`Memory::watch`], and forgets any disturbance to `mark`.

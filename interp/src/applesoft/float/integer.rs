@@ -67,7 +67,7 @@ impl Float {
 
     /// QINT, for numbers below 2^32.
     #[inline(always)]
-    pub(super) fn floor(self) -> i64 {
+    pub(crate) fn floor(self) -> i64 {
         if self.is_zero() {
             return 0;
         }

@@ -8,7 +8,6 @@ mod unwrap;
 mod write;
 
 pub use read::ListingError;
-pub(super) use write::statement_text;
 
 /// Where a program normally starts in memory.
 pub(super) const ORIGIN: u16 = 0x0801;

@@ -130,7 +130,9 @@ impl Apple2 {
                 self.skip_lines(command)?;
             }
 
-            Verb::Mon => self.memory.set_byte(dos::MON, self.memory.byte(dos::MON) | command.number),
+            Verb::Mon => {
+                self.memory.set_byte(dos::MON, self.memory.byte(dos::MON) | command.number)
+            }
             Verb::Nomon => {
                 self.memory.set_byte(dos::MON, self.memory.byte(dos::MON) & !command.number);
                 // This stands in for the command's own RETURN, which is no longer shown.
@@ -152,7 +154,8 @@ impl Apple2 {
     fn seek_record(&mut self, command: &Command) -> Result<(), Error> {
         self.select_text_file()?;
         if command.has(dos::RECORD) || command.has(dos::BYTE) {
-            let [record, byte] = [dos::RECORD, dos::BYTE].map(|place| u32::from(self.memory.word(place)));
+            let [record, byte] =
+                [dos::RECORD, dos::BYTE].map(|place| u32::from(self.memory.word(place)));
             let (buffer, _) = self.buffer(self.dos.current)?;
             buffer.file.seek(record * u32::from(buffer.record_length) + byte);
         }
@@ -172,7 +175,12 @@ impl Apple2 {
     fn skip_lines(&mut self, command: &Command) -> Result<(), Error> {
         while command.has(dos::RECORD) && self.memory.word(dos::RECORD) > 0 {
             self.memory.set_word(dos::RECORD, self.memory.word(dos::RECORD) - 1);
-            while self.read_byte(self.dos.current)?.filter(|&byte| byte != 0).ok_or(Error::EndOfData)? != key::RETURN {}
+            while self
+                .read_byte(self.dos.current)?
+                .filter(|&byte| byte != 0)
+                .ok_or(Error::EndOfData)?
+                != key::RETURN
+            {}
         }
         Ok(())
     }
@@ -180,7 +188,8 @@ impl Apple2 {
 
 /// How much DOS has on the stack when a command fails. ONERR leaves it there.
 fn depth_of_error(verb: Verb, error: Error) -> u8 {
-    let in_opening = !matches!(error, Error::FileTypeMismatch | Error::LanguageNotAvailable | Error::EndOfData);
+    let in_opening =
+        !matches!(error, Error::FileTypeMismatch | Error::LanguageNotAvailable | Error::EndOfData);
     let (outer, inner) = match verb {
         Verb::Open => (0, 3),
         Verb::Append | Verb::Exec | Verb::Position | Verb::Save | Verb::Bsave => (2, 3),

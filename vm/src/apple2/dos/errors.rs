@@ -72,6 +72,7 @@ impl Apple2 {
 
     /// DOS's idea of direct mode. It sets the prompt aside during a RUN, for the sake of this test.
     pub(super) fn is_at_prompt(&self) -> bool {
-        self.memory.byte(zp::CURLIN + 1) == 0xFF || self.memory.byte(zp::PROMPT) == b']' | key::HIGH_BIT
+        self.memory.byte(zp::CURLIN + 1) == 0xFF
+            || self.memory.byte(zp::PROMPT) == b']' | key::HIGH_BIT
     }
 }

@@ -44,7 +44,10 @@ impl Apple2 {
 
     pub(super) fn named_buffer(&self) -> Option<usize> {
         let name = self.file_name(0);
-        self.dos.buffers.iter().position(|buffer| buffer.as_ref().is_some_and(|open| open.name == name))
+        self.dos
+            .buffers
+            .iter()
+            .position(|buffer| buffer.as_ref().is_some_and(|open| open.name == name))
     }
 
     pub(super) fn close_buffer(&mut self, index: usize) {
@@ -107,7 +110,9 @@ impl Apple2 {
     }
 
     pub(super) fn open_as(&mut self, wanted: FileType, may_create: bool) -> Result<(), Error> {
-        if self.open(if may_create { IfMissing::Create(wanted) } else { IfMissing::Fail })? != wanted {
+        if self.open(if may_create { IfMissing::Create(wanted) } else { IfMissing::Fail })?
+            != wanted
+        {
             self.close_named();
             return Err(Error::FileTypeMismatch);
         }
@@ -124,7 +129,8 @@ impl Apple2 {
     }
 
     pub(super) fn buffer(&mut self, index: usize) -> Result<(&mut Buffer, &mut Disk), Error> {
-        let buffer = self.dos.buffers.get_mut(index).and_then(Option::as_mut).ok_or(Error::EndOfData)?;
+        let buffer =
+            self.dos.buffers.get_mut(index).and_then(Option::as_mut).ok_or(Error::EndOfData)?;
         let disk = self.drives.get_mut(buffer.drive).and_then(Option::as_mut).ok_or(Error::Io)?;
         Ok((buffer, disk))
     }

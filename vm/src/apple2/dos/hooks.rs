@@ -34,7 +34,8 @@ const LOWER_CASE: u8 = b'`' | HIGH_BIT;
 impl Apple2 {
     #[inline]
     pub(super) fn connect_dos(&mut self) {
-        let hooks = [(zp::KSW, dos::TRUE_KSW, dos::INPUT_HOOK), (zp::CSW, dos::TRUE_CSW, dos::OUTPUT_HOOK)];
+        let hooks =
+            [(zp::KSW, dos::TRUE_KSW, dos::INPUT_HOOK), (zp::CSW, dos::TRUE_CSW, dos::OUTPUT_HOOK)];
         for (vector, kept, own) in hooks {
             let hook = self.memory.word(vector);
             if hook >> 8 != own >> 8 {
@@ -88,9 +89,15 @@ impl Apple2 {
             state::COMMAND => self.collect(character, self.memory.byte(dos::COMMAND_LENGTH)),
             state::ECHO_OF_KEY => self.pass_typed(character),
             state::ECHO_OF_FILE => self.swallow_input(),
-            state::WRITING_LINE_START if self.is_command_character(character) => self.start_line(character),
-            state::WRITING_LINE_START if character == key::DOWN => self.write_text(character, state::WRITING_LINE_START),
-            state::WRITING | state::WRITING_LINE_START => self.write_text(character, state::WRITING),
+            state::WRITING_LINE_START if self.is_command_character(character) => {
+                self.start_line(character)
+            }
+            state::WRITING_LINE_START if character == key::DOWN => {
+                self.write_text(character, state::WRITING_LINE_START)
+            }
+            state::WRITING | state::WRITING_LINE_START => {
+                self.write_text(character, state::WRITING)
+            }
             _ => self.start_line(character),
         }
     }
@@ -214,7 +221,8 @@ impl Apple2 {
         }
         self.expect(state::ECHO_OF_KEY);
         if let Some(buffer) = self.dos.exec
-            && let Some(byte) = self.read_text(buffer).map_err(|error| self.transfer_error(error, 6))?
+            && let Some(byte) =
+                self.read_text(buffer).map_err(|error| self.transfer_error(error, 6))?
         {
             return self.give_from_file(byte);
         }
@@ -231,7 +239,8 @@ impl Apple2 {
     /// Older monitors made capitals of typed lower case. So DOS hands it over with bit 7 clear, and
     /// sets that bit in the buffer at the next character.
     fn give_from_file(&mut self, byte: u8) -> Flow {
-        self.memory.set_byte(dos::SAVED_A, if byte >= LOWER_CASE { byte & !HIGH_BIT } else { byte });
+        self.memory
+            .set_byte(dos::SAVED_A, if byte >= LOWER_CASE { byte & !HIGH_BIT } else { byte });
         if let Some(previous) = self.memory.byte(dos::SAVED_X).checked_sub(1) {
             let place = zp::INPUT_BUFFER | u16::from(previous);
             self.memory.set_byte(place, self.memory.byte(place) | HIGH_BIT);

@@ -37,7 +37,9 @@ pub(super) fn catalog(disk: &Disk) -> Result<Vec<Piece>, Error> {
         };
         let lock = if entry.locked { '*' } else { ' ' };
         let details = format!("{lock}{} {:03} ", entry.file_type().letter(), entry.sectors as u8);
-        lines.push([Piece::text(details.as_bytes()), entry.name.0.map(Piece::Character).into()].concat());
+        lines.push(
+            [Piece::text(details.as_bytes()), entry.name.0.map(Piece::Character).into()].concat(),
+        );
     }
     let mut pieces = Vec::new();
     for (count, line) in (1..).zip(lines) {

@@ -14,8 +14,34 @@ use super::hooks::shown;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {
-    Init, Load, Save, Run, Chain, Delete, Lock, Unlock, Close, Read, Exec, Write, Position, Open,
-    Append, Rename, Catalog, Mon, Nomon, PrSlot, InSlot, Maxfiles, Fp, Int, Bsave, Bload, Brun, Verify,
+    Init,
+    Load,
+    Save,
+    Run,
+    Chain,
+    Delete,
+    Lock,
+    Unlock,
+    Close,
+    Read,
+    Exec,
+    Write,
+    Position,
+    Open,
+    Append,
+    Rename,
+    Catalog,
+    Mon,
+    Nomon,
+    PrSlot,
+    InSlot,
+    Maxfiles,
+    Fp,
+    Int,
+    Bsave,
+    Bload,
+    Brun,
+    Verify,
 }
 
 /// What follows a verb, before its options.
@@ -116,7 +142,8 @@ fn spaces(text: &[u8]) -> Parsed<'_, &[u8]> {
 /// Reads a line of ASCII without its ctrl-D and RETURN. `None` if it starts with no verb.
 pub(super) fn command(line: &[u8]) -> Option<Command<'_>> {
     COMMANDS.iter().find_map(|&(word, verb, takes, letters)| {
-        let letter = |text, letter| preceded(spaces, char(letter)).parse(text).map(|(rest, _)| rest);
+        let letter =
+            |text, letter| preceded(spaces, char(letter)).parse(text).map(|(rest, _)| rest);
         let rest = word.chars().try_fold(line, letter).ok()?;
         let mut command = Command::bare(verb);
         let rest = arguments(&mut command, takes, rest);
@@ -125,7 +152,11 @@ pub(super) fn command(line: &[u8]) -> Option<Command<'_>> {
     })
 }
 
-fn arguments<'a>(command: &mut Command<'a>, takes: Takes, mut text: &'a [u8]) -> Result<&'a [u8], Refusal> {
+fn arguments<'a>(
+    command: &mut Command<'a>,
+    takes: Takes,
+    mut text: &'a [u8],
+) -> Result<&'a [u8], Refusal> {
     let name_count = match takes {
         Takes::Nothing => 0,
         Takes::Name | Takes::OptionalName => 1,
@@ -136,11 +167,16 @@ fn arguments<'a>(command: &mut Command<'a>, takes: Takes, mut text: &'a [u8]) ->
                 return Err(Refusal::Error(Error::Range));
             }
             command.number = value as u8;
-            return if takes == Takes::Slot && value > LAST_SLOT { Err(Refusal::NoCommand) } else { Ok(rest) };
+            return if takes == Takes::Slot && value > LAST_SLOT {
+                Err(Refusal::NoCommand)
+            } else {
+                Ok(rest)
+            };
         }
     };
     for name in &mut command.names[..name_count] {
-        let mut field = preceded(spaces, terminated(take_till(|byte| byte == b','), opt(char(','))));
+        let mut field =
+            preceded(spaces, terminated(take_till(|byte| byte == b','), opt(char(','))));
         (text, *name) = field.parse(text).map_err(|_| Refusal::NoCommand)?;
         if !name.first().map_or(takes == Takes::OptionalName, |&first| first >= b'@') {
             return Err(Refusal::NoCommand);
@@ -168,7 +204,8 @@ fn options(command: &mut Command, allowed: &str, mut text: &[u8]) -> Result<(), 
         }
         command.options.push((place, value));
     }
-    let lacking = command.verb == Verb::Bsave && !(command.has(dos::ADDRESS) && command.has(dos::LENGTH));
+    let lacking =
+        command.verb == Verb::Bsave && !(command.has(dos::ADDRESS) && command.has(dos::LENGTH));
     if all_allowed && !lacking { Ok(()) } else { Err(Refusal::NoCommand) }
 }
 
@@ -176,11 +213,17 @@ fn options(command: &mut Command, allowed: &str, mut text: &[u8]) -> Result<(), 
 fn number(text: &[u8]) -> Result<(&[u8], u16), Refusal> {
     let digits = |radix: u16| {
         let digit = satisfy(|c| !c.is_lowercase()).map_opt(move |c| c.to_digit(radix.into()));
-        fold_many0(preceded(spaces, digit), || Some(0u16), move |value, digit| {
-            let value = value?;
-            let doubled = value.wrapping_mul(2).wrapping_add(digit as u16);
-            doubled.checked_add(value.wrapping_mul(radix - 2)).or((radix == 16).then(|| value << 4 | digit as u16))
-        })
+        fold_many0(
+            preceded(spaces, digit),
+            || Some(0u16),
+            move |value, digit| {
+                let value = value?;
+                let doubled = value.wrapping_mul(2).wrapping_add(digit as u16);
+                doubled
+                    .checked_add(value.wrapping_mul(radix - 2))
+                    .or((radix == 16).then(|| value << 4 | digit as u16))
+            },
+        )
     };
     let value = alt((preceded((spaces, char('$')), digits(16)), digits(10)));
     match terminated(value, spaces).parse(text) {

@@ -29,12 +29,16 @@ impl Apple2 {
 
     fn transfer(&mut self, parameters: u16) -> Option<u8> {
         let [_, slot, drive, _, track, sector] = self.memory.array(parameters);
-        let (place, data) = (TrackSector::new(track, sector), self.memory.word(parameters.wrapping_add(8)));
-        let disk = self.drives[usize::from(drive == 2)].as_mut().filter(|_| slot == DISK_SLOT << 4)?;
+        let (place, data) =
+            (TrackSector::new(track, sector), self.memory.word(parameters.wrapping_add(8)));
+        let disk =
+            self.drives[usize::from(drive == 2)].as_mut().filter(|_| slot == DISK_SLOT << 4)?;
         match self.memory.byte(parameters.wrapping_add(12)) {
             SEEK => {}
             READ => self.memory.write(data, disk.sector(place).ok()?),
-            WRITE => disk.write_sector(place, self.memory.slice(data, SECTOR_SIZE).try_into().ok()?).ok()?,
+            WRITE => disk
+                .write_sector(place, self.memory.slice(data, SECTOR_SIZE).try_into().ok()?)
+                .ok()?,
             _ => return None,
         }
         Some(disk.volume())

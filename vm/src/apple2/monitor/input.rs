@@ -103,11 +103,17 @@ impl Apple2 {
             let length = self.cpu.x;
             let place = zp::INPUT_BUFFER | u16::from(length);
             at = match at {
-                entry::GETLN_CANCEL => self.call(entry::GETLNZ, |apple| apple.send(b'\\' | HIGH_BIT))?,
+                entry::GETLN_CANCEL => {
+                    self.call(entry::GETLNZ, |apple| apple.send(b'\\' | HIGH_BIT))?
+                }
                 entry::GETLNZ => self.call(entry::GETLN, |apple| apple.send(key::RETURN))?,
-                entry::GETLN => self.call(entry::GETLN1, |apple| apple.send(apple.memory.byte(zp::PROMPT)))?,
+                entry::GETLN => {
+                    self.call(entry::GETLN1, |apple| apple.send(apple.memory.byte(zp::PROMPT)))?
+                }
                 entry::GETLN1 => self.go_on_at(0),
-                entry::NXTCHAR => self.call(entry::GETLN_READ, |apple| apple.read_character(entry::RDCHAR))?,
+                entry::NXTCHAR => {
+                    self.call(entry::GETLN_READ, |apple| apple.read_character(entry::RDCHAR))?
+                }
                 entry::GETLN_READ => {
                     if self.cpu.a == key::RIGHT {
                         self.cpu.a = self.memory.byte(self.cursor_address());

@@ -50,7 +50,11 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
         entry::CLRTOP => returning!(|apple, _| lores::clear(&mut apple.memory, lores::MIXED_ROWS)),
         entry::GBASCALC => returning!(|apple, cpu| lores::select_row(&mut apple.memory, cpu.a)),
         entry::SETCOL => returning!(|apple, cpu| lores::set_colour(&mut apple.memory, cpu.a)),
-        entry::SCRN => returning!(|apple, cpu| apple.cpu.load_a(lores::colour_at(&mut apple.memory, cpu.y, cpu.a))),
+        entry::SCRN => returning!(|apple, cpu| apple.cpu.load_a(lores::colour_at(
+            &mut apple.memory,
+            cpu.y,
+            cpu.a
+        ))),
 
         entry::INIT => returning!(|apple, _| {
             (apple.switches.hi_res, apple.switches.page_2) = (false, false);
@@ -129,7 +133,9 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
             apple.cpu.load_a(0)
         }),
         entry::MOVE => Apple2::move_range,
-        entry::IOSAVE => returning!(|apple, cpu| apple.memory.set_array(zp::ACC, [cpu.a, cpu.x, cpu.y, cpu.p, cpu.s])),
+        entry::IOSAVE => returning!(|apple, cpu| apple
+            .memory
+            .set_array(zp::ACC, [cpu.a, cpu.x, cpu.y, cpu.p, cpu.s])),
         entry::IOREST => returning!(|apple, _| {
             [apple.cpu.a, apple.cpu.x, apple.cpu.y, apple.cpu.p] = apple.memory.array(zp::ACC)
         }),

@@ -144,7 +144,8 @@ impl Apple2 {
     /// CLREOLZ, which clears one place even past the edge.
     pub(super) fn clear_row_from(&mut self, column: u8) {
         let count = self.memory.byte(zp::WNDWDTH).saturating_sub(column).max(1);
-        let inverse = self.switches.alternate_characters && self.memory.byte(zp::INVFLG) < key::HIGH_BIT;
+        let inverse =
+            self.switches.alternate_characters && self.memory.byte(zp::INVFLG) < key::HIGH_BIT;
         let start = self.memory.word(zp::BASL).wrapping_add(column.into());
         self.memory.fill(start, count.into(), if inverse { b' ' } else { key::SPACE });
         self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(count));

@@ -1,0 +1,123 @@
+//! The phrases compiled so far. It is a cache: a write to any text that it depends on empties it.
+
+use std::ops::Range;
+
+use trapdoor_machine::apple2::Memory;
+use trapdoor_roms::zp;
+
+use super::compile::{Checking, compile};
+use super::error::BasicError;
+use super::op::{Instruction, Op, Phrase, Place};
+
+/// This cache's mark on the bytes that it watches.
+const CODE: u8 = 1;
+const ADDRESSES: usize = 0x1_0000;
+/// More than the longest program needs. Text that is not cached adds up to it in the end.
+const MOST_INSTRUCTIONS: usize = 1 << 17;
+/// Text below this is typed, and changes unwatched.
+const FIRST_CACHED: u16 = zp::INPUT_BUFFER + 0x100;
+
+/// Where a phrase's instructions start, above the least stack pointer at which they need no check.
+/// Zero stands for none.
+#[derive(Clone, Copy)]
+struct Entry(u32);
+
+impl Entry {
+    #[inline(always)]
+    fn first(self, stack_pointer: u8) -> Option<usize> {
+        (self.0 != 0 && stack_pointer >= self.0 as u8).then_some(self.0 as usize >> 8)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Code {
+    instructions: Vec<Instruction>,
+    /// By address: an entry for the statement there, then one for some other phrase.
+    entries: Vec<u32>,
+    /// Which other phrase that is.
+    phrases: Vec<u8>,
+    filled: Vec<usize>,
+    watched: Option<Range<usize>>,
+    /// TXTTAB when the jumps were resolved.
+    program_start: u16,
+}
+
+/// A copy starts empty, like the watch on a copy of memory.
+impl Clone for Code {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Code {
+    #[inline(always)]
+    pub(super) fn instructions(&self) -> &[Instruction] {
+        &self.instructions
+    }
+
+    /// The first instruction of a statement, if it is ready to run with this much stack.
+    #[inline(always)]
+    pub(super) fn statement(&self, start: u16, stack_pointer: u8) -> Option<usize> {
+        Entry(*self.entries.get(usize::from(start))?).first(stack_pointer)
+    }
+
+    /// The first instruction of a phrase, which is compiled if need be.
+    pub(super) fn prepare(
+        &mut self,
+        memory: &mut Memory,
+        place: Place,
+        stack_pointer: u8,
+    ) -> usize {
+        let stale = memory.disturbed() & CODE != 0 || memory.word(zp::TXTTAB) != self.program_start;
+        if stale || self.instructions.is_empty() || self.instructions.len() > MOST_INSTRUCTIONS {
+            self.reset(memory);
+        }
+        let start = usize::from(place.start);
+        let slot = if place.phrase == Phrase::Statement { start } else { ADDRESSES + start };
+        let mut entry = Entry(self.entries[slot]);
+        if entry.0 == 0 || slot != start && self.phrases[start] != place.phrase as u8 {
+            entry = self.add(memory, place, Checking::Ahead);
+            if place.start >= FIRST_CACHED {
+                self.entries[slot] = entry.0;
+                self.filled.push(slot);
+                if slot != start {
+                    self.phrases[start] = place.phrase as u8;
+                }
+            }
+        }
+        entry
+            .first(stack_pointer)
+            .unwrap_or_else(|| self.add(memory, place, Checking::AsItGoes).0 as usize >> 8)
+    }
+
+    fn add(&mut self, memory: &mut Memory, place: Place, checking: Checking) -> Entry {
+        let first = self.instructions.len() as u32;
+        let compiled = compile(memory, place, checking, &mut self.instructions);
+        for text in [compiled.text, compiled.lines_searched] {
+            if text.start >= FIRST_CACHED.into() && !text.is_empty() {
+                let all = self.watched.get_or_insert(text.clone());
+                *all = all.start.min(text.start)..all.end.max(text.end);
+                memory.watch(text, CODE);
+            }
+        }
+        Entry(first << 8 | u32::from(compiled.least_stack_pointer))
+    }
+
+    fn reset(&mut self, memory: &mut Memory) {
+        memory.unwatch(self.watched.take().unwrap_or_default(), CODE);
+        self.program_start = memory.word(zp::TXTTAB);
+        if self.entries.is_empty() {
+            // Fresh zeros cost nothing until they are touched.
+            (self.entries, self.phrases) = (vec![0; 2 * ADDRESSES], vec![0; ADDRESSES]);
+        }
+        self.filled.drain(..).for_each(|slot| self.entries[slot] = 0);
+        self.instructions.clear();
+        // No phrase may start at index 0.
+        self.instructions.push(Instruction {
+            op: Op::Fail(BasicError::Syntax),
+            text: 0,
+            depth: 0,
+            cycles: 0,
+        });
+    }
+}

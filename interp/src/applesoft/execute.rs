@@ -1,0 +1,293 @@
+//! The loop that runs operations, from statement to statement for as long as nothing else is due.
+
+use serde::{Deserialize, Serialize};
+use trapdoor_roms::{entry, zp};
+
+use super::code::Code;
+use super::error::{BasicError, Exit, Flow, require};
+use super::fac::{from_stack, integer_bytes, to_stack, truth, with_descriptor};
+use super::float::Float;
+use super::name::{Kind, Name};
+use super::op::{Access, Instruction, Op, Operand, Phrase, Place};
+use super::stack::LEAST_FOR_OPERAND;
+use super::{Applesoft, Routine};
+
+/// A phrase that is waiting for a key, for USR or for the body of a function.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Suspension {
+    place: Place,
+    /// The address after the closing parenthesis of the call that it waits for.
+    text: u16,
+    stack_pointer: u8,
+}
+
+/// A page of stack holds fewer; more means that machine code has abandoned the oldest.
+const MOST_SUSPENSIONS: usize = 64;
+
+/// What follows an instruction.
+enum After {
+    Next,
+    Skip(u8),
+    /// The statement after the one that ends here.
+    Statement(u16),
+    /// A routine in the middle of the phrase.
+    Do(Routine),
+    /// A routine that ends it.
+    Jump(Routine),
+}
+
+impl Applesoft {
+    /// Runs the phrase at TXTPTR.
+    pub(super) fn evaluate(&mut self, code: &mut Code, phrase: Phrase) -> Flow {
+        let place = Place { phrase, start: self.text_pointer() };
+        let first = code.prepare(&mut self.apple.memory, place, self.apple.cpu.s);
+        self.execute(code, first)
+    }
+
+    /// Goes on with the newest suspended phrase, whose result is in FAC.
+    pub(super) fn resume(&mut self, code: &mut Code) -> Flow {
+        let Suspension { place, text, stack_pointer } =
+            self.suspended.pop().ok_or(BasicError::Syntax)?;
+        self.apple.cpu.s = stack_pointer;
+        let first = code.prepare(&mut self.apple.memory, place, stack_pointer);
+        let is_the_call =
+            |instruction: &Instruction| instruction.text == text && instruction.op.can_suspend();
+        let call =
+            code.instructions()[first..].iter().position(is_the_call).ok_or(BasicError::Syntax)?;
+        self.execute(code, first + call + 1)
+    }
+
+    fn execute(&mut self, code: &Code, mut next: usize) -> Flow {
+        self.check_variables();
+        let instructions = code.instructions();
+        let limit = if self.statements_need_attention() { 0 } else { self.apple.clock.limit };
+        let mut fac = self.fac();
+        loop {
+            let instruction = &instructions[next];
+            next += 1;
+            match self.operate(instruction, &mut fac) {
+                Ok(After::Next) => {}
+                Ok(After::Skip(count)) => next += usize::from(count),
+                Ok(After::Statement(end)) => {
+                    self.apple.clock.spend(instruction.cycles.into());
+                    if self.apple.clock.steps < limit
+                        && self.apple.memory.disturbed() == 0
+                        && let Some(start) = self.begin_statement(end)
+                        && let Some(first) = code.statement(start, self.apple.cpu.s)
+                    {
+                        self.apple.clock.steps += 1;
+                        next = first;
+                    } else {
+                        self.publish(fac, end);
+                        return self.next_statement();
+                    }
+                }
+                Ok(After::Do(routine)) => {
+                    self.publish(fac, instruction.text);
+                    self.descend(instruction.depth);
+                    routine(self).inspect_err(|_| self.seal_leak(instruction.depth))?;
+                    self.apple.discard(instruction.depth);
+                    fac = self.fac();
+                }
+                Ok(After::Jump(routine)) => {
+                    self.apple.clock.spend(instruction.cycles.into());
+                    self.publish(fac, instruction.text);
+                    return routine(self);
+                }
+                Err(exit) => return Err(self.abandon(instruction, fac, exit)),
+            }
+        }
+    }
+
+    /// Puts what the loop holds for itself where everything else looks for it.
+    #[inline(always)]
+    fn publish(&mut self, fac: Float, text: u16) {
+        self.set_fac(fac);
+        self.set_text_pointer(text);
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, depth: u8) {
+        self.apple.cpu.s = self.apple.cpu.s.wrapping_sub(depth);
+    }
+
+    /// A stale byte on top of what an error leaves must not pass for a frame.
+    fn seal_leak(&mut self, depth: u8) {
+        if depth > 0 {
+            self.apple.discard(1);
+            self.apple.pad_stack(1);
+        }
+    }
+
+    #[cold]
+    fn abandon(&mut self, instruction: &Instruction, fac: Float, exit: Exit) -> Exit {
+        self.apple.clock.spend(instruction.cycles.into());
+        self.publish(fac, instruction.text);
+        let depth = match (instruction.op, exit) {
+            (Op::Element { .. } | Op::Subscript, Exit::Error(BasicError::IllegalQuantity)) => {
+                instruction.depth + 5
+            }
+            (Op::Element { access, .. }, Exit::Error(BasicError::BadSubscript))
+                if access != Access::Dimension =>
+            {
+                instruction.depth - 2
+            }
+            _ => instruction.depth,
+        };
+        self.descend(depth);
+        self.seal_leak(depth);
+        exit
+    }
+
+    /// The address of what ends at a depth.
+    #[inline(always)]
+    pub(super) fn slot(&self, depth: u8) -> u16 {
+        zp::STACK | u16::from(self.apple.cpu.s.wrapping_sub(depth).wrapping_add(1))
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, instruction: &Instruction, fac: &mut Float) -> Flow<After> {
+        let depth = instruction.depth;
+        macro_rules! binary {
+            ($operand:expr, |$left:ident, $right:ident| $result:expr) => {{
+                let ($left, $right) = self.operands($operand, *fac)?;
+                *fac = $result;
+            }};
+        }
+        match instruction.op {
+            Op::Number(number) => *fac = number,
+            Op::Real(name) => *fac = self.real(name),
+            Op::Integer(name) => {
+                let address = self.find_variable(name);
+                *fac = self.integer_at(address);
+            }
+            Op::String(name) => *fac = with_descriptor(*fac, self.find_variable(name)),
+            Op::Variable(name, access) => {
+                let address = self.find_or_create_variable(name)?;
+                if access == Access::Assign {
+                    self.apple.memory.set_word(zp::FORPNT, address);
+                }
+            }
+            Op::Element { name, subscripts, access } => {
+                let last = fac.to_index()?;
+                let address = self.element(name, subscripts, last, depth, access)?;
+                match (access, name.kind()) {
+                    (Access::Read, Kind::Integer) => *fac = self.integer_at(address),
+                    (Access::Read, Kind::String) => *fac = with_descriptor(*fac, address),
+                    (Access::Read, _) => *fac = self.real_at(address),
+                    (Access::Assign, _) => self.apple.memory.set_word(zp::FORPNT, address),
+                    _ => {}
+                }
+            }
+            Op::Subscript => self.apple.memory.set_word(self.slot(depth), fac.to_index()?),
+            Op::StoreReal => *fac = self.assign_real(*fac)?,
+            Op::StoreInteger => *fac = self.assign_integer(*fac)?,
+
+            Op::Push => self.apple.memory.set_array(self.slot(depth), to_stack(fac.rounded()?)),
+            Op::Keep => self.apple.memory.set_array(self.slot(depth), integer_bytes(*fac)),
+            Op::Add(operand) => binary!(operand, |left, right| Float::add(left, right)?),
+            Op::Subtract(operand) => binary!(operand, |left, right| Float::sub(left, right)?),
+            Op::Multiply(operand) => binary!(operand, |left, right| Float::mul(left, right)?),
+            Op::Divide(operand) => binary!(operand, |left, right| Float::div(left, right)?),
+            Op::Power(operand) => binary!(operand, |left, right| Float::pow(left, right)?),
+            Op::And(operand) => {
+                binary!(operand, |left, right| truth(!left.is_zero() && !right.is_zero()))
+            }
+            Op::Or(operand) => {
+                binary!(operand, |left, right| truth(!left.is_zero() || !right.is_zero()))
+            }
+            Op::Compare(relation, operand) => {
+                binary!(operand, |left, right| truth(relation.holds(Float::compare(left, right))))
+            }
+            Op::CompareStrings(relation, left) => {
+                let left = from_stack(self.apple.memory.array(self.slot(left)));
+                *fac = truth(relation.holds(self.compare_strings(left, *fac)));
+            }
+            Op::Negate => *fac = fac.negate(),
+            Op::Not => *fac = truth(fac.is_zero()),
+            Op::Int => *fac = fac.int(),
+            Op::Function(function) => *fac = function(*fac)?,
+
+            Op::Peek(place) => match self.peek(*fac, instruction.text)? {
+                Some(byte) => *fac = Float::from_u8(byte),
+                None => return Ok(self.suspend(place, instruction, Self::wait_to_peek)),
+            },
+            Op::Usr(place, kind) => {
+                self.note_kind(kind);
+                return Ok(self.suspend(place, instruction, Self::call_usr));
+            }
+            Op::CallFunction(place, name) => {
+                self.find_variable(name);
+                return Ok(self.suspend(place, instruction, Self::call_function));
+            }
+            Op::EndFunction => return Ok(After::Jump(Self::end_function)),
+            Op::Define(name) => self.define_function(name, instruction.text),
+            Op::Poke => {
+                let address = self.apple.memory.word(zp::LINNUM);
+                self.apple.cpu.x = fac.to_byte()?;
+                if address < zp::STACK {
+                    return Ok(After::Jump(Self::poke_zero_page));
+                }
+                self.apple.write(address, self.apple.cpu.x);
+            }
+
+            Op::Continue(end) => return Ok(After::Statement(end)),
+            Op::ContinueIfFalse(end) if fac.is_zero() => return Ok(After::Statement(end)),
+            Op::ContinueIfFalse(_) => {}
+            Op::SkipUnless { x, count } if x != self.apple.cpu.x => return Ok(After::Skip(count)),
+            Op::SkipUnless { .. } => {}
+            Op::Gosub => self.push_gosub(instruction.text)?,
+            Op::Return => return self.return_from_gosub().map(After::Statement),
+            Op::Next { named, start } => {
+                if let Some(end) = self.next_iteration(named, start, fac)? {
+                    return Ok(After::Statement(end));
+                }
+            }
+            Op::Do(routine) => return Ok(After::Do(routine)),
+            Op::PushReturn => self.apple.push_return(entry::STATEMENT_DONE),
+            Op::Jump(routine) => return Ok(After::Jump(routine)),
+            Op::Finish(kind) => {
+                self.note_kind(kind);
+                self.apple.cpu.set_ya(self.apple.memory.word(zp::VARPNT));
+                return Ok(After::Jump(|_| Ok(())));
+            }
+            Op::CheckStack => require(
+                self.apple.cpu.s.saturating_sub(depth) >= LEAST_FOR_OPERAND,
+                BasicError::OutOfMemory,
+            )?,
+            Op::Fail(error) => return Err(error.into()),
+        }
+        Ok(After::Next)
+    }
+
+    #[inline(always)]
+    fn operands(&mut self, operand: Operand, fac: Float) -> Flow<(Float, Float)> {
+        Ok(match operand {
+            Operand::Pushed(depth) => (from_stack(self.apple.memory.array(self.slot(depth))), fac),
+            Operand::Number(number) => (fac.rounded()?, number),
+            Operand::Real(name) => (fac.rounded()?, self.real(name)),
+        })
+    }
+
+    #[inline(always)]
+    fn real(&mut self, name: Name) -> Float {
+        let address = self.find_variable(name);
+        self.real_at(address)
+    }
+
+    /// Sets the phrase aside. `routine` finds the stack as deep as the ROM would have it.
+    fn suspend(&mut self, place: Place, instruction: &Instruction, routine: Routine) -> After {
+        if self.suspended.len() == MOST_SUSPENSIONS {
+            self.suspended.remove(0);
+        }
+        self.suspended.push(Suspension {
+            place,
+            text: instruction.text,
+            stack_pointer: self.apple.cpu.s,
+        });
+        // The phrase is charged in full when it ends.
+        self.apple.clock.spend(u64::from(instruction.cycles).wrapping_neg());
+        self.descend(instruction.depth);
+        After::Jump(routine)
+    }
+}

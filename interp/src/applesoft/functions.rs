@@ -1,0 +1,112 @@
+//! The functions that reach beyond their argument: RND, PEEK, FRE, POS, PDL, USR and FN.
+
+use trapdoor_machine::{KeyWait, Stop};
+use trapdoor_roms::{entry, zp};
+
+use super::Applesoft;
+use super::error::{BasicError, Exit, Flow, require};
+use super::float::Float;
+use super::name::Name;
+use super::op::Phrase;
+
+const KEYBOARD: u16 = 0xC000;
+const CYCLES_PER_RND: u64 = 3500;
+const PADDLE_CENTRE: u8 = 128;
+
+impl Applesoft {
+    pub(super) fn random(&mut self) -> Flow {
+        let mut seed = self.apple.memory.array(zp::RNDSEED);
+        let number = Float::rnd(self.fac(), &mut seed)?;
+        self.apple.memory.set_array(zp::RNDSEED, seed);
+        self.apple.clock.spend(CYCLES_PER_RND);
+        self.give(number)
+    }
+
+    /// FRE, which is negative from 32768 up.
+    pub(super) fn free_memory(&mut self) -> Flow {
+        self.collect_garbage()?;
+        let free =
+            self.apple.memory.word(zp::FRETOP).wrapping_sub(self.apple.memory.word(zp::STREND));
+        self.give(Float::from_i16(free.cast_signed()))
+    }
+
+    pub(super) fn cursor_position(&mut self) -> Flow {
+        self.give(Float::from_u8(self.apple.memory.byte(zp::CH)))
+    }
+
+    pub(super) fn paddle(&mut self) -> Flow {
+        self.fac_to_byte()?;
+        self.give(Float::from_u8(PADDLE_CENTRE))
+    }
+
+    /// `None` if it is a poll of the keyboard that has to wait for the host.
+    #[inline]
+    pub(super) fn peek(&mut self, argument: Float, text: u16) -> Flow<Option<u8>> {
+        let address = argument.to_address()?;
+        if address < zp::STACK {
+            self.set_fac(argument);
+            self.set_integer(address.into());
+            self.set_text_pointer(text);
+        }
+        Ok(self.apple.read(address))
+    }
+
+    pub(super) fn wait_to_peek(&mut self) -> Flow {
+        Err(self.apple.stop_at(entry::PEEK_KEYBOARD, Stop::WantsKey(KeyWait::Polling)).into())
+    }
+
+    pub(super) fn peek_keyboard(&mut self) -> Flow {
+        let Some(key) = self.apple.read(KEYBOARD) else { return self.wait_to_peek() };
+        self.set_fac(Float::from_u8(key));
+        Err(Exit::Resume)
+    }
+
+    pub(super) fn call_usr(&mut self) -> Flow {
+        self.apple.discard(2);
+        self.apple.push_return(entry::USR_DONE);
+        self.jump(zp::USR)
+    }
+
+    pub(super) fn end_usr(&mut self) -> Flow {
+        self.check_type(false)?;
+        Err(Exit::Resume)
+    }
+
+    /// A function's entry holds the address of its body, that of its parameter, and the body's first byte.
+    pub(super) fn define_function(&mut self, name: Name, body: u16) {
+        let parameter = self.apple.memory.word(zp::VARPNT);
+        let ([a, b], [c, d]) = (body.to_le_bytes(), parameter.to_le_bytes());
+        let entry = self.find_variable(name);
+        self.apple.memory.set_word(zp::VARPNT, parameter);
+        self.apple.memory.write(entry, &[a, b, c, d, self.apple.memory.byte(body)]);
+    }
+
+    /// Calls the function at VARPNT. Its parameter is an ordinary variable, whose value is kept meanwhile.
+    pub(super) fn call_function(&mut self) -> Flow {
+        let entry = self.apple.memory.word(zp::VARPNT);
+        let [body, parameter] =
+            [entry, entry.wrapping_add(2)].map(|field| self.apple.memory.word(field));
+        require(parameter >= zp::STACK, BasicError::UndefinedFunction)?;
+        self.apple.memory.set_word(zp::VARPNT, parameter);
+        self.apple
+            .memory
+            .array::<5>(parameter)
+            .into_iter()
+            .rev()
+            .for_each(|byte| self.apple.push(byte));
+        let argument = self.store_real(parameter, self.fac())?;
+        self.set_fac(argument);
+        self.apple.push_word(self.text_pointer());
+        self.apple.push_word(parameter);
+        self.set_text_pointer(body);
+        Err(Exit::Evaluate(Phrase::FunctionBody))
+    }
+
+    pub(super) fn end_function(&mut self) -> Flow {
+        let parameter = self.apple.pull_word();
+        self.apple.discard(2);
+        let kept: [u8; 5] = std::array::from_fn(|_| self.apple.pull());
+        self.apple.memory.set_array(parameter, kept);
+        Err(Exit::Resume)
+    }
+}

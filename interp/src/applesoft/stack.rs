@@ -1,0 +1,159 @@
+//! FOR and GOSUB frames, on the 6502's stack.
+//!
+//! | frame | from the top of the stack |
+//! | --- | --- |
+//! | FOR | $81, the variable's address, the step, its sign, the limit, the line, TXTPTR high byte first |
+//! | GOSUB | $B0, the line, TXTPTR, and the return address of statements |
+
+use trapdoor_roms::{entry, zp};
+
+use super::error::{BasicError, Flow, require};
+use super::fac::to_stack;
+use super::float::Float;
+use super::listing::HEADER;
+use super::token::Token;
+use super::{Applesoft, scan};
+
+/// CHKMEM keeps this much of the page free, and two bytes for each word that it is asked for.
+const RESERVE: u8 = 0x36;
+pub(super) const LEAST_FOR_OPERAND: u8 = RESERVE + 2;
+const LEAST_FOR_GOSUB: u8 = RESERVE + 6 + 4;
+const LEAST_FOR_LOOP: u8 = RESERVE + 18 + 2;
+
+pub(super) const LOOP_SIZE: u8 = 18;
+pub(super) const GOSUB_SIZE: u8 = 7;
+pub(super) const VARIABLE: u16 = 1;
+pub(super) const STEP: u16 = 3;
+const STEP_SIGN: u16 = 8;
+pub(super) const LIMIT: u16 = 9;
+pub(super) const LOOP_LINE: u16 = 14;
+const LOOP_TEXT: u16 = 16;
+
+/// The address of the top byte, for a stack pointer.
+#[inline(always)]
+pub(super) fn top(stack_pointer: u8) -> u16 {
+    zp::STACK + 1 + u16::from(stack_pointer)
+}
+
+impl Applesoft {
+    /// GTFORPNT: the stack pointer at FORPNT's loop, or else past all the loops on top.
+    /// If FORPNT is in the zero page, the newest loop will do.
+    #[inline(always)]
+    fn find_loop(&self) -> Result<u8, u8> {
+        let memory = &self.apple.memory;
+        let variable = memory.word(zp::FORPNT);
+        let mut pointer = self.apple.cpu.s;
+        while memory.byte(top(pointer)) == Token::For.byte() {
+            if variable < zp::STACK || variable == memory.word(top(pointer) + VARIABLE) {
+                return Ok(pointer);
+            }
+            pointer = pointer.checked_add(LOOP_SIZE).ok_or(pointer)?;
+        }
+        Err(pointer)
+    }
+
+    /// FOR, after its assignment. An open loop of the same variable is dropped, with all inside it.
+    pub(super) fn begin_loop(&mut self) -> Flow {
+        if let Ok(pointer) = self.find_loop() {
+            self.apple.cpu.s = pointer.wrapping_add(LOOP_SIZE);
+        }
+        if self.apple.cpu.s < LEAST_FOR_LOOP {
+            self.apple.pad_stack(2);
+            return Err(BasicError::OutOfMemory.into());
+        }
+        self.apple.push_word(self.statement_end().swap_bytes());
+        self.apple.push_word(self.current_line());
+        Ok(())
+    }
+
+    /// The ROM puts the sign into the mantissa before it rounds, so a carry can change the sign.
+    pub(super) fn push_limit(&mut self) -> Flow {
+        let ([exponent, first, b, c, d, sign], guard) = self.fac().registers();
+        let packed = Float::from_registers([exponent, first & (sign | 0x7F), b, c, d, sign], guard);
+        let [bytes @ .., _] = to_stack(packed.rounded()?);
+        bytes.into_iter().rev().for_each(|byte| self.apple.push(byte));
+        Ok(())
+    }
+
+    pub(super) fn push_step(&mut self) -> Flow {
+        let step = self.fac().rounded()?;
+        let [bytes @ .., _] = to_stack(step);
+        self.apple.push(step.signum().cast_unsigned());
+        bytes.into_iter().rev().for_each(|byte| self.apple.push(byte));
+        self.apple.push_word(self.apple.memory.word(zp::FORPNT));
+        self.apple.push(Token::For.byte());
+        Ok(())
+    }
+
+    /// NEXT, in the statement after `start`. It gives the end of the FOR, if the loop goes on.
+    #[inline(always)]
+    pub(super) fn next_iteration(
+        &mut self,
+        named: bool,
+        start: u16,
+        fac: &mut Float,
+    ) -> Flow<Option<u16>> {
+        if !named {
+            self.apple.memory.set_word(zp::FORPNT, 0);
+        }
+        let pointer = self.find_loop().map_err(|_| BasicError::NextWithoutFor)?;
+        self.apple.cpu.s = pointer;
+        let (frame, memory) = (top(pointer), &self.apple.memory);
+        let variable = memory.word(frame + VARIABLE);
+        let step = Float::from_registers(memory.array(frame + STEP), 0);
+        let (direction, limit) =
+            (memory.byte(frame + STEP_SIGN).cast_signed(), self.real_at(frame + LIMIT));
+        let (line, end) =
+            (memory.word(frame + LOOP_LINE), memory.word(frame + LOOP_TEXT).swap_bytes());
+        self.apple.memory.set_word(zp::FORPNT, variable);
+        *fac = self.store_real(variable, Float::add(self.real_at(variable), step)?)?;
+        if Float::compare(limit, *fac).reverse() as i8 == direction {
+            self.apple.discard(LOOP_SIZE);
+            return Ok(None);
+        }
+        if end == start
+            || end.wrapping_add(HEADER as u16) == start && self.apple.memory.byte(end) == 0
+        {
+            self.apple.clock.note_idling();
+        }
+        self.apple.memory.set_word(zp::CURLIN, line);
+        Ok(Some(end))
+    }
+
+    #[inline(always)]
+    pub(super) fn push_gosub(&mut self, text: u16) -> Flow {
+        require(self.apple.cpu.s >= LEAST_FOR_GOSUB, BasicError::OutOfMemory)?;
+        self.apple.push_return(entry::STATEMENT_DONE);
+        self.apple.push_word(text);
+        self.apple.push_word(self.current_line());
+        self.apple.push(Token::Gosub.byte());
+        Ok(())
+    }
+
+    /// Drops the newest GOSUB and the loops opened since, and gives its line and TXTPTR.
+    #[inline(always)]
+    fn pull_gosub(&mut self) -> Flow<(u16, u16)> {
+        // The ROM means to make FORPNT match no loop, but spoils the wrong byte.
+        self.apple.memory.set_byte(zp::FORPNT, 0xFF);
+        let (Ok(pointer) | Err(pointer)) = self.find_loop();
+        self.apple.cpu.s = pointer;
+        let memory = &self.apple.memory;
+        require(memory.byte(top(pointer)) == Token::Gosub.byte(), BasicError::ReturnWithoutGosub)?;
+        let origin = (memory.word(top(pointer) + 1), memory.word(top(pointer) + 3));
+        self.apple.discard(GOSUB_SIZE);
+        Ok(origin)
+    }
+
+    /// RETURN. It gives the end of the statement with the GOSUB.
+    #[inline(always)]
+    pub(super) fn return_from_gosub(&mut self) -> Flow<u16> {
+        let (line, text) = self.pull_gosub()?;
+        self.apple.memory.set_word(zp::CURLIN, line);
+        Ok(text.wrapping_add(scan::statement_length(self.apple.memory.tail(text)) as u16))
+    }
+
+    /// POP: forgets the newest GOSUB, and any FOR loops opened since, without jumping.
+    pub(super) fn pop(&mut self) -> Flow {
+        self.pull_gosub().map(drop)
+    }
+}
