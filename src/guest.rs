@@ -51,6 +51,8 @@ macro_rules! guests {
 }
 
 guests! {
+    /// Applesoft on an Apple //e.
+    Apple(trapdoor_interp::applesoft::Applesoft),
     /// PDP-11 machine code, under Unix or RT-11.
     Pdp11(Runtime<Binary>),
     /// FORTRAN on the 16-bit runtime.
@@ -62,6 +64,7 @@ impl Guest {
     /// Tells the guest that no more keys will come. False if it has no notion of that.
     pub(crate) fn end_input(&mut self) -> bool {
         match self {
+            Self::Apple(_) => return false,
             Self::Pdp11(runtime) => runtime.end_input(),
             Self::Fortran(machine) => machine.end_input(),
         }
@@ -70,6 +73,9 @@ impl Guest {
 
     /// The screen as it stood before BASIC's last `]` prompt.
     pub(crate) fn prompt_screen(&self) -> Screen {
-        self.screen()
+        match self {
+            Self::Apple(machine) => machine.prompt_screen(),
+            _ => self.screen(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a path into a machine that is ready to run. The content tells the kind, never the name.
 
+pub(crate) mod apple;
 mod fortran;
 pub(crate) mod pdp11;
 mod source;
@@ -18,7 +19,14 @@ use crate::guest::Guest;
 type Opener = fn(&Source, &Options) -> Result<Option<Guest>>;
 
 /// Every kind that Trapdoor runs. Those with the surest signature come first.
-const KINDS: &[Opener] = &[pdp11::open_unix, pdp11::open_rt11, fortran::open];
+const KINDS: &[Opener] = &[
+    pdp11::open_unix,
+    pdp11::open_rt11,
+    apple::open_tokenized,
+    apple::open_disk,
+    fortran::open,
+    apple::open_listing,
+];
 
 /// How to start a program. Each field is also a flag of every command that runs one.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]

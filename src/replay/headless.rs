@@ -27,7 +27,8 @@ pub(crate) struct Headless {
 }
 
 impl Headless {
-    pub(crate) fn open(path: &Path, options: &Options, typist: Typist) -> Result<Self> {
+    pub(crate) fn open(path: &Path, options: &Options, mut typist: Typist) -> Result<Self> {
+        typist.start_with(options.disk.as_deref().unwrap_or(path));
         let source = Source::read(path)?;
         if let Some(bytes) = source.bytes().filter(|bytes| is_recording(bytes)) {
             let folder = lasting(path).with_file_name("");

@@ -5,6 +5,7 @@ mod headless;
 mod keys;
 mod packed;
 mod recording;
+mod shelf;
 mod timeline;
 mod trimmer;
 mod typist;

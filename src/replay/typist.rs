@@ -4,8 +4,9 @@ use std::path::Path;
 
 use trapdoor_machine::Machine;
 
-use super::keys::{Keys, Swap};
-use crate::error::{AboutFile, Error, Result};
+use super::keys::Keys;
+use super::shelf::Shelf;
+use crate::error::{AboutFile, Result};
 use crate::guest::Guest;
 use crate::open::read_file;
 
@@ -16,6 +17,7 @@ pub(crate) struct Typist {
     keys_typed: usize,
     swaps_made: usize,
     input_ended: bool,
+    shelf: Shelf,
 }
 
 impl Typist {
@@ -38,15 +40,18 @@ impl Typist {
         let Some(&key) = self.script.keys.get(self.keys_typed) else {
             return Ok(!std::mem::replace(&mut self.input_ended, true) && guest.end_input());
         };
-        if let Some(Swap { drive, image, .. }) = self.swap_due() {
-            return Err(Error::file(image, format_args!("this machine has no drive {drive}")));
+        let due = self.script.swaps[self.swaps_made..].iter();
+        for swap in due.take_while(|swap| swap.after_keys == self.keys_typed) {
+            self.shelf.swap(swap, guest)?;
+            self.swaps_made += 1;
         }
         guest.press(key);
         self.keys_typed += 1;
         Ok(true)
     }
 
-    fn swap_due(&self) -> Option<&Swap> {
-        self.script.swaps.get(self.swaps_made).filter(|swap| swap.after_keys == self.keys_typed)
+    /// Notes which image drive 1 starts with, since a swap may bring it back.
+    pub(super) fn start_with(&mut self, image: &Path) {
+        self.shelf.start_with(image);
     }
 }
