@@ -1,0 +1,176 @@
+//! Characters that go out and come home, and disks that swap themselves.
+
+use std::fs;
+use std::io::Write;
+use std::process::Stdio;
+use std::thread;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::eamon_disks::{adventure, character, master, second_side};
+use crate::support::{Running, Sandbox, assert_has, shared};
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("disks/hall.dsk", master());
+    sandbox.write("disks/more/one.dsk", adventure("THE CRYPT"));
+    sandbox.write("disks/more/two.dsk", second_side("THE CRYPT"));
+    sandbox.write("disks/mill.dsk", adventure("OLD MILL"));
+    sandbox
+}
+
+const CRYPT: &str = "disks/more/one.dsk";
+
+#[test]
+fn a_folder_plays_from_the_hall_to_an_adventure_and_home_and_no_image_changes() {
+    let sandbox = sandbox();
+    let text = sandbox.play(&["disks"], "go\ncrypt\ncdig\nhome\n look\n");
+    assert_has(&text, &["ANN ENTERS WITH 200", &character("ANN", 301)]);
+    assert_has(&sandbox.play(&["disks/hall.dsk"], "look\n"), &[&character("ANN", 301)]);
+    assert_eq!(fs::read(sandbox.path("disks/hall.dsk")).unwrap(), master());
+    assert_eq!(fs::read(sandbox.path(CRYPT)).unwrap(), adventure("THE CRYPT"));
+}
+
+#[test]
+fn with_no_master_a_ready_made_character_plays_and_is_kept() {
+    let sandbox = sandbox();
+    let text = sandbox.play(&[CRYPT], "dig\nhome\n ");
+    assert_has(&text, &["ROWAN ENTERS WITH 2000", "ROWAN IS SAFELY HOME"]);
+    assert_has(&sandbox.play(&["disks/mill.dsk"], ""), &["ROWAN ENTERS WITH 2101"]);
+}
+
+#[test]
+fn the_dead_do_not_come_back() {
+    let sandbox = sandbox();
+    let text = sandbox.play(&[CRYPT, "--master", "disks/hall.dsk"], "jump\n ");
+    assert_has(&text, &["ANN ENTERS", "NOBODY"]);
+    assert_has(&sandbox.play(&[CRYPT], ""), &["ROWAN ENTERS"]);
+}
+
+#[test]
+fn a_master_that_was_shown_once_supplies_the_character() {
+    let sandbox = sandbox();
+    sandbox.play(&["disks/hall.dsk"], "");
+    fs::remove_file(sandbox.path("disks/hall.dsk")).unwrap();
+    assert_has(&sandbox.play(&[CRYPT], "home\n look\n"), &[&character("ANN", 201)]);
+}
+
+#[test]
+fn a_character_who_abandons_is_back_as_at_setting_out() {
+    let sandbox = sandbox();
+    sandbox.play(&["disks"], "shop\ngo\ncrypt\ncdig\n");
+    assert_has(&sandbox.play(&["disks"], "dig\n"), &["GOLD 390"]);
+    assert_has(&sandbox.play(&["disks", "--new"], "look\n"), &[&character("ANN", 190)]);
+}
+
+#[test]
+fn the_other_side_is_found_and_so_is_the_first() {
+    let text = sandbox().play(&["disks/more/two.dsk"], "flip\n ");
+    assert_has(&text, &["ROWAN ENTERS", "THE BACK"]);
+}
+
+#[test]
+fn init_gets_a_disk_of_its_own_even_unasked() {
+    let sandbox = sandbox();
+    assert_has(&sandbox.play(&[CRYPT], "save\n  "), &["THE FRONT"]);
+    assert_has(&sandbox.play(&["saves"], ""), &["save disk of one.dsk"]);
+}
+
+#[test]
+fn a_returning_character_leaves_room_for_one_who_took_the_record() {
+    let sandbox = sandbox();
+    sandbox.play(&[CRYPT], "dig\n");
+    // The second is given the record that the first left blank.
+    assert_has(&sandbox.play(&["disks/mill.dsk"], "home\n "), &["ROWAN 2 IS SAFELY HOME"]);
+    sandbox.play(&[CRYPT], "home\n ");
+    assert_has(&sandbox.play(&["saves"], ""), &["characters, with ROWAN, ROWAN 2"]);
+}
+
+#[test]
+fn a_recording_holds_the_swaps_and_the_character() {
+    let sandbox = sandbox();
+    let text = sandbox.play(&["disks", "--record", "game"], "go\ncrypt\ncflip\n home\n look\n");
+    fs::rename(sandbox.path("disks"), sandbox.path("moved")).unwrap();
+    assert_eq!(sandbox.play(&["replay", "game"], ""), text);
+}
+
+#[test]
+fn killed_at_200_random_moments_the_character_is_always_whole() {
+    let sandbox = sandbox();
+    // This line answers every prompt of the round trip, wherever it starts.
+    let keys = "CRYPT\n".repeat(2000);
+    let (mut random, mut gold) = (1_u32, 200);
+    for round in 0..200 {
+        let mut command = sandbox.command(&["disks", "--resume"]);
+        let mut game = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        game.stdin.as_ref().unwrap().write_all(keys.as_bytes()).unwrap();
+        random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        thread::sleep(Duration::from_micros(u64::from(random >> 15)));
+        game.kill().unwrap();
+        game.wait().unwrap();
+
+        if round % 2 == 0 {
+            let resumed = sandbox.run(&["disks", "--resume"], "CRYPT\n");
+            let notices = String::from_utf8_lossy(&resumed.stderr);
+            assert!(resumed.status.success() && !notices.contains("damaged"), "{round}: {notices}");
+        }
+        let text = sandbox.play(&["disks", "--new"], "LOOK\n");
+        let found = text.lines().find(|line| line.starts_with("ANN,"));
+        let found = found.unwrap_or_else(|| panic!("round {round}: {text}"));
+        let now = found.split(',').nth(15).unwrap().parse().unwrap();
+        assert_eq!(found, character("ANN", now), "round {round}");
+        assert!(now >= gold, "round {round}: the gold fell from {gold} to {now}");
+        gold = now;
+    }
+    assert!(gold > 200, "no round trip was ever finished");
+}
+
+#[test]
+fn two_copies_at_once_each_bring_their_character_home() {
+    let sandbox = sandbox();
+    let mut first = Running::start(&sandbox, &[CRYPT]);
+    first.answer("COMMAND?", "dig\n");
+    let mut second = Running::start(&sandbox, &[CRYPT]);
+    second.answer("COMMAND?", "home\n ");
+    first.answer("COMMAND?", "home\n ");
+    for copy in [&mut first, &mut second] {
+        copy.answer("SAFELY HOME", "");
+    }
+    first.finish();
+    second.finish();
+    let list = sandbox.play(&["saves"], "");
+    assert!(list.contains("with ROWAN, ROWAN 2") || list.contains("with ROWAN 2, ROWAN"), "{list}");
+}
+
+/// Each recording in the library takes a character to a disk, and then types what gets it to its command prompt.
+#[test]
+#[ignore = "needs the Eamon disks and recordings in $TRAPDOOR_SHARED"]
+fn shared_nine_in_ten_adventures_reach_their_prompt_with_no_master() {
+    let library = shared("eamon/library");
+    let files = fs::read_dir(&library).unwrap().map(|entry| entry.unwrap().path());
+    let recordings: Vec<_> = files.filter(|path| path.extension().is_some_and(|e| e == "keys")).collect();
+    let miss = |keys: &std::path::PathBuf| {
+        let keys_text = String::from_utf8_lossy(&fs::read(keys).unwrap()).into_owned();
+        let mut swaps = keys_text.split("@@disk").skip(1).map(|part| part[2..].split_once('\n').unwrap());
+        let (disk, first) = swaps.next().unwrap();
+        // The first key answers the Hall, which is not there.
+        let typed: String = [&first[1..]].into_iter().chain(swaps.map(|(_, keys)| keys)).collect();
+        let output = Sandbox::new().run(&[library.join(disk).to_str().unwrap()], &typed).stdout;
+        let recorded = String::from_utf8_lossy(&fs::read(keys.with_extension("out")).unwrap()).into_owned();
+        let prompt = commonest_prompt(&recorded, &typed);
+        (!String::from_utf8_lossy(&output).contains(&prompt)).then(|| format!("{disk}: {prompt:?}"))
+    };
+    let misses: Vec<_> = recordings.par_iter().filter_map(miss).collect();
+    println!("{} of {} reached it; not\n{}", recordings.len() - misses.len(), recordings.len(), misses.join("\n"));
+    assert!(!recordings.is_empty() && misses.len() * 10 <= recordings.len());
+}
+
+/// What most often stands before a typed line in a transcript.
+fn commonest_prompt(transcript: &str, typed: &str) -> String {
+    let commands: Vec<_> = typed.lines().filter(|line| line.len() > 3).collect();
+    let before = |line: &'_ str| commands.iter().find_map(|command| Some(line.strip_suffix(command)?.trim().to_owned()));
+    let prompts: Vec<_> = transcript.lines().filter_map(before).filter(|prompt| prompt.len() > 1).collect();
+    let count = |prompt: &&String| prompts.iter().filter(|other| other == prompt).count();
+    prompts.iter().max_by_key(count).cloned().unwrap_or_else(|| "(none recorded)".into())
+}
