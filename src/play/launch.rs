@@ -196,7 +196,7 @@ impl Launch {
                 let options = Options { run: Some(name.clone()), ..self.options.clone() };
                 (name, Self { options, ..self.clone() })
             };
-            let programs = Vec::<String>::new();
+            let programs = crate::open::pdp11::programs(&Source::read(path)?);
             if !programs.is_empty() {
                 return self.choice(path, programs.into_iter().map(named).collect());
             }

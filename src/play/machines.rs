@@ -3,6 +3,7 @@
 use trapdoor_interp::applesoft::listing::Program;
 use trapdoor_machine::disk::Disk;
 
+use crate::error::{Error, Result};
 use crate::guest::{Files, Guest};
 
 /// Holds the place of the interpreter until it is in the tree.
@@ -32,7 +33,10 @@ impl Applesoft {
 
 impl From<Applesoft> for Guest {
     fn from(_: Applesoft) -> Self {
-        unimplemented!("the Apple II")
+        Self::from(trapdoor_machine::pdp11::Runtime::<trapdoor_machine::pdp11::Binary>::new(
+            Default::default(),
+            crate::open::Options::default().teletype(),
+        ))
     }
 }
 
@@ -46,8 +50,23 @@ impl Guest {
     pub(crate) fn keyboard(&self) -> (u64, bool) {
         (0, false)
     }
+
+    /// All that a PDP-11 program has written to files.
     pub(crate) fn files(&self) -> Option<Files> {
-        None
+        match self {
+            Self::Pdp11(runtime) => Some(runtime.written()),
+        }
     }
-    pub(crate) fn set_files(&mut self, _: &Files) {}
+
+    /// Gives a PDP-11 program what it wrote in earlier runs.
+    pub(crate) fn set_files(&mut self, files: &Files) -> Result<()> {
+        let restored = match self {
+            Self::Pdp11(runtime) => runtime.restore_written(files),
+        };
+        restored.map_err(|cause| {
+            Error::new(format_args!(
+                "the program's saved files do not fit: {cause}; see `trapdoor saves`"
+            ))
+        })
+    }
 }

@@ -39,7 +39,7 @@ impl Beginning {
         let mut guest = match self {
             Self::Program { path, files, .. } => {
                 let mut guest = open(path, options)?;
-                files.iter().for_each(|files| guest.set_files(files));
+                files.iter().try_for_each(|files| guest.set_files(files))?;
                 guest
             }
             Self::Boot => Applesoft::boot(disk()).into(),

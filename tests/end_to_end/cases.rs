@@ -25,7 +25,13 @@ pub fn assert_cases(folder: &Path) {
     assert!(!cases.is_empty(), "no cases in {}", folder.display());
     let report = |case: &PathBuf| Some(format!("{}: {}", case.display(), difference(case)?));
     let failures: Vec<String> = cases.par_iter().filter_map(report).collect();
-    assert!(failures.is_empty(), "{} of {} differ\n{}", failures.len(), cases.len(), failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} of {} differ\n{}",
+        failures.len(),
+        cases.len(),
+        failures.join("\n")
+    );
 }
 
 fn kind(case: &Path) -> &str {
@@ -61,8 +67,10 @@ fn difference(case: &Path) -> Option<String> {
 }
 
 fn first_unlike(expected: &str, printed: &str) -> Option<String> {
-    let [expected, printed] = [expected, printed].map(|text| text.split('\n').map(Some).chain([None]));
-    let (number, (expected, printed)) = (1..).zip(expected.zip(printed)).find(|(_, (a, b))| a != b)?;
+    let [expected, printed] =
+        [expected, printed].map(|text| text.split('\n').map(Some).chain([None]));
+    let (number, (expected, printed)) =
+        (1..).zip(expected.zip(printed)).find(|(_, (a, b))| a != b)?;
     Some(format!("line {number}: expected {expected:?}, printed {printed:?}"))
 }
 
@@ -70,7 +78,8 @@ fn first_missing(expected: &str, printed: &str) -> Option<String> {
     let printed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
     let after = |rest: &'_ str, line: &str| rest.find(line).map(|at| at + line.len());
     let mut at = 0;
-    let missing = expected.lines().find(|line| after(&printed[at..], line).map(|end| at += end).is_none());
+    let missing =
+        expected.lines().find(|line| after(&printed[at..], line).map(|end| at += end).is_none());
     missing.map(|line| format!("missing {line:?}"))
 }
 

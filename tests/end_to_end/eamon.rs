@@ -103,7 +103,12 @@ fn killed_at_200_random_moments_the_character_is_always_whole() {
     let (mut random, mut gold) = (1_u32, 200);
     for round in 0..200 {
         let mut command = sandbox.command(&["disks", "--resume"]);
-        let mut game = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut game = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         game.stdin.as_ref().unwrap().write_all(keys.as_bytes()).unwrap();
         random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         thread::sleep(Duration::from_micros(u64::from(random >> 15)));
@@ -149,28 +154,39 @@ fn two_copies_at_once_each_bring_their_character_home() {
 fn shared_nine_in_ten_adventures_reach_their_prompt_with_no_master() {
     let library = shared("eamon/library");
     let files = fs::read_dir(&library).unwrap().map(|entry| entry.unwrap().path());
-    let recordings: Vec<_> = files.filter(|path| path.extension().is_some_and(|e| e == "keys")).collect();
+    let recordings: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|e| e == "keys")).collect();
     let miss = |keys: &std::path::PathBuf| {
         let keys_text = String::from_utf8_lossy(&fs::read(keys).unwrap()).into_owned();
-        let mut swaps = keys_text.split("@@disk").skip(1).map(|part| part[2..].split_once('\n').unwrap());
+        let mut swaps =
+            keys_text.split("@@disk").skip(1).map(|part| part[2..].split_once('\n').unwrap());
         let (disk, first) = swaps.next().unwrap();
         // The first key answers the Hall, which is not there.
         let typed: String = [&first[1..]].into_iter().chain(swaps.map(|(_, keys)| keys)).collect();
         let output = Sandbox::new().run(&[library.join(disk).to_str().unwrap()], &typed).stdout;
-        let recorded = String::from_utf8_lossy(&fs::read(keys.with_extension("out")).unwrap()).into_owned();
+        let recorded =
+            String::from_utf8_lossy(&fs::read(keys.with_extension("out")).unwrap()).into_owned();
         let prompt = commonest_prompt(&recorded, &typed);
         (!String::from_utf8_lossy(&output).contains(&prompt)).then(|| format!("{disk}: {prompt:?}"))
     };
     let misses: Vec<_> = recordings.par_iter().filter_map(miss).collect();
-    println!("{} of {} reached it; not\n{}", recordings.len() - misses.len(), recordings.len(), misses.join("\n"));
+    println!(
+        "{} of {} reached it; not\n{}",
+        recordings.len() - misses.len(),
+        recordings.len(),
+        misses.join("\n")
+    );
     assert!(!recordings.is_empty() && misses.len() * 10 <= recordings.len());
 }
 
 /// What most often stands before a typed line in a transcript.
 fn commonest_prompt(transcript: &str, typed: &str) -> String {
     let commands: Vec<_> = typed.lines().filter(|line| line.len() > 3).collect();
-    let before = |line: &'_ str| commands.iter().find_map(|command| Some(line.strip_suffix(command)?.trim().to_owned()));
-    let prompts: Vec<_> = transcript.lines().filter_map(before).filter(|prompt| prompt.len() > 1).collect();
+    let before = |line: &'_ str| {
+        commands.iter().find_map(|command| Some(line.strip_suffix(command)?.trim().to_owned()))
+    };
+    let prompts: Vec<_> =
+        transcript.lines().filter_map(before).filter(|prompt| prompt.len() > 1).collect();
     let count = |prompt: &&String| prompts.iter().filter(|other| other == prompt).count();
     prompts.iter().max_by_key(count).cloned().unwrap_or_else(|| "(none recorded)".into())
 }

@@ -51,7 +51,8 @@ pub fn image(programs: &[(&str, &str)], texts: &[(&str, &str)]) -> Vec<u8> {
     let mut disk = dos33::empty_disk();
     for (name, listing) in programs {
         let program = Program::from_listing(listing).unwrap();
-        dos33::write_file(&mut disk, &Name::new(name), FileType::Applesoft, 0, program.bytes()).unwrap();
+        dos33::write_file(&mut disk, &Name::new(name), FileType::Applesoft, 0, program.bytes())
+            .unwrap();
     }
     for (name, text) in texts {
         let high = |byte| if byte == 0 { 0 } else { byte | 0x80 };

@@ -2,4 +2,9 @@
 
 mod archive;
 mod bad_input;
+mod cases;
+mod eamon;
+mod eamon_disks;
+mod play;
+mod saves;
 mod support;

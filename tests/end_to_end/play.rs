@@ -77,7 +77,8 @@ fn no_flag_writes_over_a_program_or_an_image() {
 
 #[test]
 fn the_printer_is_a_file() {
-    let sandbox = with_program("10 PRINT CHR$(4)\"PR#1\": PRINT \"ON PAPER\": PRINT CHR$(4)\"PR#0\"");
+    let sandbox =
+        with_program("10 PRINT CHR$(4)\"PR#1\": PRINT \"ON PAPER\": PRINT CHR$(4)\"PR#0\"");
     sandbox.play(&["game.bas"], "");
     assert_has(&fs::read_to_string(sandbox.path("home/printer.txt")).unwrap(), &["ON PAPER\n"]);
 }
@@ -86,7 +87,8 @@ fn the_printer_is_a_file() {
 fn a_closed_pipe_ends_an_endless_program_quietly() {
     let sandbox = with_program("10 PRINT \"AGAIN\": GOTO 10");
     let mut command = sandbox.command(&["game.bas"]);
-    let mut game = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut game =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     game.stdout.take().unwrap().read_exact(&mut [0; 6]).unwrap();
     let ended = game.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(0), &b""[..]));
