@@ -1,8 +1,11 @@
 //! Any of the machines, as one type.
 
+use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_machine::console::{Output, Screen};
 use trapdoor_machine::pdp11::{Binary, Runtime};
 use trapdoor_machine::{Machine, Stop};
+
+use crate::error::{Error, Result};
 
 /// All that a PDP-11 program has written to files.
 pub(crate) type Files = trapdoor_machine::pdp11::Written;
@@ -52,7 +55,7 @@ macro_rules! guests {
 
 guests! {
     /// Applesoft on an Apple //e.
-    Apple(trapdoor_interp::applesoft::Applesoft),
+    Apple(Applesoft),
     /// PDP-11 machine code, under Unix or RT-11.
     Pdp11(Runtime<Binary>),
     /// FORTRAN on the 16-bit runtime.
@@ -69,6 +72,43 @@ impl Guest {
             Self::Fortran(machine) => machine.end_input(),
         }
         true
+    }
+
+    pub(crate) fn apple(&self) -> Option<&Applesoft> {
+        if let Self::Apple(machine) = self { Some(machine) } else { None }
+    }
+
+    pub(crate) fn apple_mut(&mut self) -> Option<&mut Applesoft> {
+        if let Self::Apple(machine) = self { Some(machine) } else { None }
+    }
+
+    /// How often the program has polled the keyboard, and whether a key is waiting there.
+    pub(crate) fn keyboard(&self) -> (u64, bool) {
+        let keyboard = self.apple().map(|machine| &machine.apple().keyboard);
+        keyboard.map_or((0, false), |keyboard| (keyboard.polls(), keyboard.waiting().is_some()))
+    }
+
+    /// All that a PDP-11 program has written to files.
+    pub(crate) fn files(&self) -> Option<Files> {
+        match self {
+            Self::Apple(_) => None,
+            Self::Pdp11(runtime) => Some(runtime.written()),
+            Self::Fortran(machine) => Some(machine.written()),
+        }
+    }
+
+    /// Gives a PDP-11 program what it wrote in earlier runs.
+    pub(crate) fn set_files(&mut self, files: &Files) -> Result<()> {
+        let restored = match self {
+            Self::Apple(_) => Ok(()),
+            Self::Pdp11(runtime) => runtime.restore_written(files),
+            Self::Fortran(machine) => machine.restore_written(files),
+        };
+        restored.map_err(|cause| {
+            Error::new(format_args!(
+                "the program's files do not fit: {cause}; see `trapdoor saves`"
+            ))
+        })
     }
 
     /// The screen as it stood before BASIC's last `]` prompt.

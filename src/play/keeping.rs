@@ -65,6 +65,7 @@ impl Game {
             (Some(apple), _) => Stored::Apple(freeze(apple, &drives)),
             (None, beginning) => Stored::Input {
                 seed: self.timeline.options.seed,
+                restore: self.timeline.options.restore.clone(),
                 files: match beginning {
                     Beginning::Program { files, .. } => files.clone(),
                     _ => None,
@@ -139,11 +140,15 @@ impl Game {
                 self.is_between_turns = true;
             }
             (
-                Stored::Input { seed, files, events },
+                Stored::Input { seed, restore, files, events },
                 Kind::Plain { beginning: Beginning::Program { path, sha256, .. }, .. },
             ) => {
                 let (path, sha256, files) = (path.clone(), sha256.clone(), files.clone());
-                let options = Options { seed: *seed, ..self.subject.options.clone() };
+                let options = Options {
+                    seed: *seed,
+                    restore: restore.clone(),
+                    ..self.subject.options.clone()
+                };
                 self.begin(Beginning::Program { path, sha256, files }, options, drives, quest)?;
                 let stop = Cue::new(events.clone(), None).finish(&mut self.guest);
                 self.absorb(stop);

@@ -106,6 +106,10 @@ impl Launch {
         options.live = true;
         options.seed = options.seed.or(Some(random));
         (options.disk, options.root) = (absolute(&options.disk), absolute(&options.root));
+        let whole = |file: String| {
+            if file.is_empty() { file } else { lasting(file.as_ref()).display().to_string() }
+        };
+        options.restore = options.restore.map(whole);
         let key = sha256(format!("{identity} {}", chosen(&options)))[..16].to_owned();
         Subject { key, title: title.to_owned(), options, kind, library: None, place: None }
     }
@@ -231,7 +235,7 @@ fn chosen(options: &Options) -> String {
         _ => serde_json::Map::new(),
     };
     let (mut chosen, usual) = (fields(options), fields(&Options::default()));
-    let is_cosmetic = |name: &str| ["seed", "live", "columns", "wire"].contains(&name);
+    let is_cosmetic = |name: &str| ["seed", "live", "columns", "restore"].contains(&name);
     chosen.retain(|name, value| usual.get(name) != Some(value) && !is_cosmetic(name));
     serde_json::Value::Object(chosen).to_string()
 }

@@ -81,7 +81,8 @@ impl Session {
 
         // A script expects the start, unless that would strand a character or follow a crash.
         let is_script = self.settings.piped && save.left != Left::Cut && save.quest.away.is_none();
-        if self.settings.new || is_script && !self.settings.resume {
+        let is_new = self.settings.new || self.game.subject.options.restore.is_some();
+        if is_new || is_script && !self.settings.resume {
             let is_worth_keeping = save.left != Left::InputEnded || save.quest.away.is_some();
             return self.perform(Action::Restart(Some(save).filter(|_| is_worth_keeping)));
         }

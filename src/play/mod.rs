@@ -9,7 +9,6 @@ mod game;
 mod keeper;
 mod keeping;
 mod launch;
-pub(crate) mod machines;
 mod menu;
 mod pace;
 mod scrollback;
@@ -83,6 +82,9 @@ pub(crate) struct Settings {
     /// Where PR#1 prints [default: printer.txt in the data folder]
     #[arg(long, value_name = "FILE")]
     pub printer: Option<PathBuf>,
+    /// Write what a FORTRAN game sends down its last pipe
+    #[arg(long, value_name = "FILE")]
+    pub wire: Option<PathBuf>,
     /// Whether the keys come from a pipe or a file, so that nobody is there to answer a question.
     #[arg(skip)]
     pub piped: bool,

@@ -18,6 +18,7 @@ use crate::printable::printable;
 use crate::replay::{Input, Trimmer};
 use crate::saves::{Home, Left};
 use crate::sound::Speaker;
+use crate::wire::WireFile;
 
 const BREAK: char = '\x03';
 const MENU: char = '\x0f';
@@ -57,6 +58,7 @@ pub(crate) struct Session {
     transcript: Option<(TextFile, Trimmer)>,
     printer: TextFile,
     record: Option<RecordFile>,
+    wire: Option<WireFile>,
     saved_at: Instant,
     has_unsaved_turn: bool,
     input_has_ended: bool,
@@ -102,6 +104,11 @@ impl Session {
             printer: text_file(&settings.printer)?
                 .unwrap_or_else(|| TextFile::later(home.path().join("printer.txt"))),
             record: settings.record.as_deref().map(RecordFile::open).transpose()?,
+            wire: settings
+                .wire
+                .as_deref()
+                .map(|path| WireFile::create(path, played.as_slice()))
+                .transpose()?,
             saved_at: Instant::now(),
             has_unsaved_turn: false,
             input_has_ended: false,
@@ -428,6 +435,10 @@ impl Session {
         if !output.text.is_empty() {
             self.write_transcript(&output.text);
             self.stream.iter_mut().for_each(|stream| stream.text.extend(&output.text));
+        }
+        if let Some(Err(error)) = self.wire.as_mut().map(|wire| wire.add(&output.wire)) {
+            self.wire = None;
+            self.notify(error.to_string());
         }
         if !output.printer.is_empty() {
             let printed = self.printer.add(&output.printer);

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::play::machines::Applesoft;
 use serde::{Deserialize, Serialize};
+use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::listing::Program;
 use trapdoor_machine::disk::Disk;
 
@@ -44,7 +44,9 @@ impl Beginning {
             }
             Self::Boot => Applesoft::boot(disk()).into(),
             Self::Prompt => Applesoft::at_prompt(disk()).into(),
-            Self::Run(name) => Applesoft::run_program(&starter(name)?, disk()).into(),
+            Self::Run(name) => {
+                Applesoft::run_program(&starter(name)?, disk()).map_err(Error::new)?.into()
+            }
             Self::Saved(bytes) => rmp_serde::from_slice::<Applesoft>(bytes)
                 .map_err(|_| Error::new("the saved machine is of a kind that this release lacks"))?
                 .into(),

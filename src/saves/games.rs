@@ -68,7 +68,7 @@ pub(crate) enum Stored {
     /// An Apple with empty drives. It is encoded apart, so that the disks can be read without it.
     Apple(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A PDP-11 program, as all that it was given.
-    Input { seed: Option<u16>, files: Option<Files>, events: Vec<Event> },
+    Input { seed: Option<u16>, restore: Option<String>, files: Option<Files>, events: Vec<Event> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -73,9 +73,10 @@ impl Applesoft {
         self.apple.drives[usize::from(drive == 2)].replace(disk)
     }
 
-    /// Sets the counter from which games seed RND.
+    /// Sets the counter from which games seed RND, and the byte of RND's own seed that a cold start leaves to chance.
     pub fn set_seed(&mut self, seed: u16) {
         self.apple.memory.set_word(zp::RND, seed);
+        self.apple.memory.set_byte(zp::RNDSEED + 4, (seed ^ seed >> 8) as u8);
     }
 
     /// The screen as it stood before the last `]` prompt.
