@@ -6,6 +6,9 @@
 // The monitor and the slots.
 addresses! {
     PRINTER = 0xC100 "The printer card, in slot 1."
+    EIGHTY = 0xC300 "The 80-column card, in slot 3: starts its firmware."
+    EIGHTY_IN = 0xC305 "That firmware's input hook."
+    EIGHTY_OUT = 0xC307 "That firmware's output hook."
     BOOT = 0xC600 "The disk card, in slot 6: starts drive 1."
     PLOT = 0xF800 "A lo-res block at column Y, row A."
     HLINE = 0xF819 "A lo-res line from column Y to H2, in row A."

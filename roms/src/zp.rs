@@ -74,5 +74,8 @@ addresses! {
     INPUT_BUFFER = 0x0200 "The line being typed."
     AMPERV = 0x03F5 "The JMP that & takes."
     TEXT_PAGE = 0x0400 "Text page 1; page 2 follows it."
+    OLDCH = 0x047B "CH as the 80-column firmware left it."
+    MODE = 0x04FB "The 80-column firmware's flags."
     OURCH = 0x057B "The cursor's column, for the 80-column firmware."
+    OURCV = 0x05FB "The cursor's row, for the 80-column firmware."
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::listing::{ListingError, Program};
+use trapdoor_machine::apple2::scratch_volume;
 use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos};
 
-use super::{Options, Source, read_file};
+use super::{Dos, Options, Source, read_file};
 use crate::error::{AboutFile, Error, Result};
 use crate::guest::Guest;
 
@@ -42,7 +43,8 @@ pub(crate) fn read_disk(path: &Path) -> Result<Disk> {
 fn run(program: &Program, source: &Source, options: &Options) -> Result<Guest> {
     let disk = match &options.disk {
         Some(path) => read_disk(path)?,
-        None => dos33::empty_disk(),
+        None if options.dos == Dos::Prodos => scratch_volume(),
+None => dos33::empty_disk(),
     };
     Ok(Applesoft::run_program(program, disk).about(source.path())?.into())
 }

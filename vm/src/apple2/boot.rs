@@ -5,7 +5,7 @@ use trapdoor_roms::{entry, zp};
 
 use super::key::HIGH_BIT;
 use super::{Apple2, Flow, Switches};
-use crate::disk::Disk;
+use crate::disk::{Disk, dos33, prodos};
 
 /// What $4E and $4F hold until the host puts a seed there.
 const FIRST_SEED: u16 = 0x1234;
@@ -44,11 +44,18 @@ impl Apple2 {
         self.memory.fill(BOOT_BUFFER.0, BOOT_BUFFER.1, 0);
         self.cpu.p = 0;
         self.reset_display();
+        let is_prodos = |disk: &Disk| prodos::is_present(disk) && !dos33::is_present(disk);
+        if self.drives[0].as_ref().is_some_and(is_prodos) {
+            return self.boot_prodos();
+        }
+        self.basic_system = Default::default();
         self.boot_dos()
     }
 
     pub(super) fn reset_display(&mut self) {
+        self.turn_off_eighty();
         self.switches = Switches::default();
+        self.bank_text_page();
         self.set_window(0);
         self.select_output_slot(0);
         self.select_input_slot(0);

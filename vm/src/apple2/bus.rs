@@ -66,7 +66,10 @@ impl Apple2 {
     fn write_switch(&mut self, switch: u8) {
         let on = switch & 1 == 1;
         match switch {
-            0x00 | 0x01 => self.switches.store_80 = on,
+            0x00 | 0x01 => {
+                self.switches.store_80 = on;
+                self.bank_text_page();
+            }
             0x0C | 0x0D => self.switches.columns_80 = on,
             0x0E | 0x0F => self.switches.alternate_characters = on,
             0x10..=0x1F => drop(self.keyboard.clear_strobe()),
@@ -81,7 +84,10 @@ impl Apple2 {
             0x30..=0x3F => self.click(),
             0x50 | 0x51 => self.switches.graphics = !on,
             0x52 | 0x53 => self.switches.mixed = on,
-            0x54 | 0x55 => self.switches.page_2 = on,
+            0x54 | 0x55 => {
+                self.switches.page_2 = on;
+                self.bank_text_page();
+            }
             0x56 | 0x57 => self.switches.hi_res = on,
             _ => {}
         }

@@ -40,21 +40,32 @@ impl Apple2 {
         let Switches { graphics, mixed, hi_res, .. } = self.switches;
         let second_page = self.switches.page_2 && !self.switches.store_80;
         let text_offset = if second_page && (mixed || !graphics) { PAGE_SIZE } else { 0 };
-        let row = |row| self.memory.slice(row_address(row) + text_offset, COLUMNS.into());
+        let columns = self.columns();
+        let row = |row| {
+            (0..columns).map(move |column| self.text_place(row_address(row) + text_offset, column))
+        };
         let picture = if hi_res { hires::picture } else { lores::picture };
         Screen {
-            columns: COLUMNS.into(),
-            cells: (0..Screen::ROWS as u8).flat_map(row).map(|&byte| self.cell(byte)).collect(),
+            columns: columns.into(),
+            cells: (0..Screen::ROWS as u8)
+                .flat_map(row)
+                .map(|place| self.cell(self.text_byte(place)))
+                .collect(),
             cursor: self.cursor(),
             graphics: graphics.then(|| picture(&self.memory, second_page)),
             mixed,
         }
     }
 
+    fn columns(&self) -> u16 {
+        u16::from(COLUMNS) << u8::from(self.switches.columns_80)
+    }
+
     fn cursor(&self) -> Option<(usize, usize)> {
-        let address = self.cursor_address();
-        let column_in =
-            |row| address.checked_sub(row_address(row)).filter(|&column| column < COLUMNS.into());
+        let cursor = self.cursor_place();
+        let column_in = |row| {
+            (0..self.columns()).find(|&column| self.text_place(row_address(row), column) == cursor)
+        };
         let place =
             (0..Screen::ROWS as u8).find_map(|row| Some((row.into(), column_in(row)?.into())));
         place.filter(|_| self.is_waiting_for_key())

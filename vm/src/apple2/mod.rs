@@ -4,6 +4,7 @@
 //! real stack. When it has to wait, or meets a hook in machine code, it gives [`Left`]: the program
 //! counter and the return addresses on the stack then say all that remains to be done.
 
+mod basic_system;
 mod boot;
 mod bus;
 mod clock;
@@ -14,6 +15,7 @@ pub mod graphics;
 mod keyboard;
 mod memory;
 mod monitor;
+mod prodos;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,7 @@ pub use cpu::{Flags, Registers};
 pub use display::Switches;
 pub use keyboard::Keyboard;
 pub use memory::Memory;
+pub use prodos::scratch_volume;
 
 use crate::console::Output;
 use crate::disk::Disk;
@@ -81,6 +84,8 @@ pub struct Apple2 {
     /// The disks in drives 1 and 2 of slot 6.
     pub drives: [Option<Disk>; 2],
     dos: dos::Dos,
+    basic_system: basic_system::BasicSystem,
+    card: monitor::Card,
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,
@@ -92,7 +97,9 @@ pub struct Apple2 {
 impl Apple2 {
     /// The monitor's or DOS's routine at an address.
     pub fn routine(address: u16) -> Option<Routine> {
-        monitor::routine(address).or_else(|| dos::routine(address))
+        monitor::routine(address)
+            .or_else(|| dos::routine(address))
+            .or_else(|| basic_system::routine(address))
     }
 
     /// Ends the run. The next one starts at `address`.

@@ -39,7 +39,7 @@ impl Applesoft {
     /// Whether each statement has to start by way of [`Self::next_statement`].
     #[inline]
     pub(crate) fn statements_need_attention(&self) -> bool {
-        self.is_break_pressed() || self.is_tracing()
+        self.is_break_pressed() || self.is_tracing() || self.apple.runs_prodos()
     }
 
     /// The heart of NEWSTT: the byte before the statement that follows `end`, if one does.
@@ -82,11 +82,15 @@ impl Applesoft {
             return Err(self.apple.stop_at(entry::STATEMENT, Stop::BudgetSpent).into());
         }
         self.apple.clock.steps += 1;
-        if self.is_tracing() && !self.is_direct() {
+        if !self.is_direct() && self.is_label_due() {
             let label = format!("#{} ", self.current_line());
             self.call(entry::STATEMENT_TRACED, |basic| basic.say(&label))?;
         }
         Err(Exit::Evaluate(Phrase::Statement))
+    }
+
+    fn is_label_due(&mut self) -> bool {
+        if self.apple.runs_prodos() { self.apple.note_statement() } else { self.is_tracing() }
     }
 
     /// The rest of ISCNTC, which takes the key through the input hook.

@@ -21,6 +21,7 @@ impl Applesoft {
         }
         self.apple.push_return(entry::RESTART);
         self.reset_stack()?;
+        self.apple.note_error_message();
         self.say_with_line(&format!("\r?{} ERROR\x07", message(self.apple.cpu.x)))
     }
 

@@ -44,10 +44,14 @@ impl Apple2 {
     /// Keeps the next start from running the disk's greeting program.
     pub fn skip_greeting(&mut self) {
         self.dos.greeting_due = false;
+        self.skip_startup();
     }
 
     /// Puts DOS as it is once RUN has been typed for the program in memory.
     pub fn note_typed_run(&mut self) {
+        if self.runs_prodos() {
+            return self.connect_basic_system();
+        }
         self.connect_dos();
         self.expect(state::LINE_START);
         self.memory.set_byte(zp::PROMPT, PROMPT_DURING_RUN);

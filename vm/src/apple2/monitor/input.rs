@@ -5,7 +5,7 @@
 use trapdoor_roms::{dos, entry, zp};
 
 use crate::apple2::key::{self, HIGH_BIT};
-use crate::apple2::{Apple2, Flow};
+use crate::apple2::{Apple2, Flow, basic_system};
 use crate::{KeyWait, Stop};
 
 /// From this length on, each key of a line rings the bell.
@@ -17,13 +17,14 @@ impl Apple2 {
     /// RDKEY: a key, to A.
     pub fn read_key(&mut self) -> Flow {
         self.cpu.y = self.memory.byte(zp::CH);
-        self.cpu.a = self.memory.byte(self.cursor_address());
+        self.cpu.a = self.text_byte(self.cursor_place());
         self.through_input_hook()
     }
 
     pub(super) fn through_input_hook(&mut self) -> Flow {
         match self.memory.word(zp::KSW) {
             dos::INPUT_HOOK => self.dos_input(),
+            basic_system::INPUT_HOOK => self.basic_system_input(),
             _ => self.input_from_device(),
         }
     }
@@ -31,7 +32,7 @@ impl Apple2 {
     /// The input hook for DOS, which must not come back to DOS on the Rust stack.
     pub(in crate::apple2) fn input_from_device(&mut self) -> Flow {
         match self.memory.word(zp::KSW) {
-            entry::KEYIN => self.read_keyboard(),
+            entry::KEYIN | entry::EIGHTY_IN => self.read_keyboard(),
             hook => Err(self.jump(hook)),
         }
     }
@@ -92,6 +93,10 @@ impl Apple2 {
             b'D' | b'I' => self.cursor_up(),
             b'E' => self.clear_to_end_of_row(),
             b'F' => self.clear_to_end_of_window(),
+            _ if self.escape_in_eighty(letter) => {
+                self.cpu.a = key::CANCEL;
+                return entry::RDCHAR_READ;
+            }
             _ => {}
         }
         if b"IJKM".contains(&letter) { entry::ESCAPE } else { entry::RDCHAR }
@@ -116,7 +121,7 @@ impl Apple2 {
                 }
                 entry::GETLN_READ => {
                     if self.cpu.a == key::RIGHT {
-                        self.cpu.a = self.memory.byte(self.cursor_address());
+                        self.cpu.a = self.character_at_cursor();
                     }
                     self.memory.set_byte(place, self.cpu.a);
                     if self.cpu.a == key::RETURN {

@@ -1,10 +1,13 @@
 //! The monitor's routines. To add an entry point, name it in `trapdoor_roms::entry` and list it here.
 
+mod eighty;
 mod input;
 mod output;
 mod text;
 
 use trapdoor_roms::{dos, entry, zp};
+
+pub(super) use eighty::Card;
 
 use super::graphics::{self, lores};
 use super::{Apple2, Flow, Routine, display, key};
@@ -26,6 +29,9 @@ macro_rules! returning {
 pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
         entry::PRINTER => Apple2::print_on_paper,
+        entry::EIGHTY => Apple2::start_eighty,
+        entry::EIGHTY_IN => Apple2::read_keyboard,
+        entry::EIGHTY_OUT => Apple2::eighty_output,
         entry::BOOT => Apple2::boot,
         entry::PWRUP => Apple2::power_up,
         entry::RESET => |apple| {

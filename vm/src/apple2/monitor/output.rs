@@ -3,7 +3,7 @@
 use trapdoor_roms::{dos, entry, zp};
 
 use crate::apple2::key::{self, HIGH_BIT};
-use crate::apple2::{Apple2, Flow};
+use crate::apple2::{Apple2, Flow, basic_system};
 use crate::{KeyWait, Stop};
 
 const CYCLES_PER_CHARACTER: u64 = 110;
@@ -36,6 +36,7 @@ impl Apple2 {
     pub fn cout(&mut self) -> Flow {
         match self.memory.word(zp::CSW) {
             dos::OUTPUT_HOOK => self.dos_output(),
+            basic_system::OUTPUT_HOOK => self.basic_system_output(),
             _ => self.output_to_device(),
         }
     }
@@ -52,23 +53,34 @@ impl Apple2 {
     pub(in crate::apple2) fn output_to_device(&mut self) -> Flow {
         match self.memory.word(zp::CSW) {
             entry::COUT1 => self.cout1(),
+            entry::EIGHTY_OUT => self.eighty_output(),
             hook => Err(self.jump(hook)),
         }
     }
 
     #[inline]
     pub(super) fn cout1(&mut self) -> Flow {
-        self.keyboard.note_activity();
-        self.clock.spend(CYCLES_PER_CHARACTER);
-        transcribe(&mut self.output.text, self.cpu.a);
+        if self.record_output() {
+            return self.output_paused();
+        }
         if self.cpu.a >= key::SPACE {
             self.cpu.a &= self.memory.byte(zp::INVFLG);
-        } else if self.cpu.a == key::RETURN && self.keyboard.waiting() == Some(key::PAUSE) {
-            self.keyboard.clear_strobe();
-            return self.output_paused();
         }
         self.show_character(self.cpu.a);
         Ok(())
+    }
+
+    /// Adds A to the transcript, and tells whether it is a RETURN that ctrl-S holds up.
+    #[inline]
+    pub(super) fn record_output(&mut self) -> bool {
+        self.keyboard.note_activity();
+        self.clock.spend(CYCLES_PER_CHARACTER);
+        transcribe(&mut self.output.text, self.cpu.a);
+        let is_held = self.cpu.a == key::RETURN && self.keyboard.waiting() == Some(key::PAUSE);
+        if is_held {
+            self.keyboard.clear_strobe();
+        }
+        is_held
     }
 
     /// After ctrl-S, any key lets the line end. A ctrl-C stays for BASIC to see.
@@ -93,6 +105,9 @@ impl Apple2 {
     /// PR#.
     pub fn select_output_slot(&mut self, slot: u8) {
         self.memory.set_word(zp::CSW, slot_address(slot, entry::COUT1));
+        if slot == 0 {
+            self.turn_off_eighty();
+        }
     }
 
     /// IN#.

@@ -44,7 +44,8 @@ impl Apple2 {
     /// VTABZ. The left margin is added with no carry.
     pub(super) fn select_row(&mut self, row: u8) {
         let [low, high] = row_address(row).to_le_bytes();
-        self.memory.set_array(zp::BASL, [low.wrapping_add(self.memory.byte(zp::WNDLFT)), high]);
+        let margin = self.memory.byte(zp::WNDLFT) >> u8::from(self.switches.columns_80);
+        self.memory.set_array(zp::BASL, [low.wrapping_add(margin), high]);
     }
 
     /// The cursor's column, as PRINT and LIST see it.
@@ -52,8 +53,8 @@ impl Apple2 {
         self.memory.byte(if self.switches.columns_80 { zp::OURCH } else { zp::CH })
     }
 
-    pub(in crate::apple2) fn cursor_address(&self) -> u16 {
-        self.memory.word(zp::BASL).wrapping_add(self.memory.byte(zp::CH).into())
+    pub(in crate::apple2) fn cursor_place(&self) -> (u16, bool) {
+        self.window_place(self.memory.word(zp::BASL), self.cursor_column())
     }
 
     /// VIDOUT.
@@ -65,27 +66,30 @@ impl Apple2 {
             key::LEFT => self.cursor_left(),
             key::BELL => self.ring_bell(),
             key::HIGH_BIT..key::SPACE => {}
-            _ => {
-                self.write(self.cursor_address(), character);
-                self.cursor_right();
-            }
+            _ => self.put_character(character),
         }
     }
 
     #[inline]
+    pub(super) fn put_character(&mut self, character: u8) {
+        self.set_text_byte(self.cursor_place(), character);
+        self.cursor_right();
+    }
+
+    #[inline]
     pub(super) fn cursor_right(&mut self) {
-        let column = self.memory.byte(zp::CH).wrapping_add(1);
-        self.memory.set_byte(zp::CH, column);
+        let column = self.cursor_column().wrapping_add(1);
+        self.set_cursor_column(column);
         if column >= self.memory.byte(zp::WNDWDTH) {
             self.new_row();
         }
     }
 
     pub(super) fn cursor_left(&mut self) {
-        let column = self.memory.byte(zp::CH).wrapping_sub(1);
-        self.memory.set_byte(zp::CH, column);
+        let column = self.cursor_column().wrapping_sub(1);
+        self.set_cursor_column(column);
         if column.cast_signed() < 0 {
-            self.memory.set_byte(zp::CH, self.memory.byte(zp::WNDWDTH).wrapping_sub(1));
+            self.set_cursor_column(self.memory.byte(zp::WNDWDTH).wrapping_sub(1));
             self.cursor_up();
         }
     }
@@ -103,12 +107,15 @@ impl Apple2 {
     }
 
     pub(super) fn new_row(&mut self) {
-        self.memory.set_byte(zp::CH, 0);
+        self.set_cursor_column(0);
         self.cursor_down();
     }
 
     pub(super) fn scroll(&mut self) {
         let [_, width, top, bottom] = self.memory.array(zp::WNDLFT);
+        if self.switches.columns_80 {
+            return self.scroll_rows(top..bottom);
+        }
         self.select_row(top);
         for row in top.saturating_add(1)..bottom {
             let above = self.memory.word(zp::BASL);
@@ -122,12 +129,13 @@ impl Apple2 {
 
     /// HOME.
     pub fn home(&mut self) {
-        self.memory.set_array(zp::CH, [0, self.memory.byte(zp::WNDTOP)]);
+        self.set_cursor_column(0);
+        self.memory.set_byte(zp::CV, self.memory.byte(zp::WNDTOP));
         self.clear_to_end_of_window();
     }
 
     pub(super) fn clear_to_end_of_window(&mut self) {
-        let [column, first] = self.memory.array(zp::CH);
+        let (column, first) = (self.cursor_column(), self.memory.byte(zp::CV));
         self.select_row(first);
         self.clear_row_from(column);
         for row in first.saturating_add(1)..self.memory.byte(zp::WNDBTM) {
@@ -138,16 +146,19 @@ impl Apple2 {
     }
 
     pub(super) fn clear_to_end_of_row(&mut self) {
-        self.clear_row_from(self.memory.byte(zp::CH));
+        self.clear_row_from(self.cursor_column());
     }
 
     /// CLREOLZ, which clears one place even past the edge.
     pub(super) fn clear_row_from(&mut self, column: u8) {
         let count = self.memory.byte(zp::WNDWDTH).saturating_sub(column).max(1);
-        let inverse =
-            self.switches.alternate_characters && self.memory.byte(zp::INVFLG) < key::HIGH_BIT;
-        let start = self.memory.word(zp::BASL).wrapping_add(column.into());
-        self.memory.fill(start, count.into(), if inverse { b' ' } else { key::SPACE });
+        let (base, blank) = (self.memory.word(zp::BASL), self.blank());
+        if self.switches.columns_80 {
+            (column..=column + (count - 1))
+                .for_each(|at| self.set_text_byte(self.window_place(base, at), blank));
+        } else {
+            self.memory.fill(base.wrapping_add(column.into()), count.into(), blank);
+        }
         self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(count));
     }
 }

@@ -18,13 +18,14 @@ pub const REL: u8 = 0xFE;
 pub const SYS: u8 = 0xFF;
 
 /// The types that BASIC.SYSTEM knows by name.
-const NAMES: [(u8, &str); 14] = [
+const NAMES: [(u8, &str); 15] = [
     (TXT, "TXT"),
     (BIN, "BIN"),
     (DIR, "DIR"),
     (0x19, "ADB"),
     (0x1A, "AWP"),
     (0x1B, "ASP"),
+    (0xB3, "S16"),
     (0xEF, "PAS"),
     (0xF0, "CMD"),
     (INT, "INT"),

@@ -1,0 +1,341 @@
+//! BASIC.SYSTEM's hooks for output and input.
+//!
+//! CSW and KSW hold the true hooks only while one of those is called. Whatever it leaves there is
+//! kept as the true hooks, which is how the 80-column firmware installs itself.
+
+use serde::{Deserialize, Serialize};
+use trapdoor_roms::{entry, zp};
+
+use super::command;
+use super::error::Error;
+use super::statement::{Hush, Statement};
+use super::{Mode, Outcome, Start, State, global};
+use crate::Stop;
+use crate::apple2::key::{HIGH_BIT, RETURN, SPACE};
+use crate::apple2::{Apple2, Flow};
+
+const CONTROL_D: u8 = 0x84;
+const PROMPT: u8 = b']' | HIGH_BIT;
+pub const LONGEST_COMMAND: usize = 0xFF;
+const CYCLES_PER_HOOK: u64 = 120;
+
+/// What follows once some text has been shown.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub enum Sequel {
+    #[default]
+    Return,
+    /// Carry out a line that was typed.
+    Obey(Vec<u8>),
+    /// Hand an error to Applesoft.
+    Raise(u8),
+    Jump(u16),
+}
+
+impl Apple2 {
+    pub(in crate::apple2) fn basic_system_output(&mut self) -> Flow {
+        self.enter_basic_system();
+        let character = self.cpu.a;
+        if self.basic_system.state.start != Start::Done {
+            return self.leave_basic_system();
+        }
+        if character == PROMPT
+            && self.is_called_from(&[entry::GETLN1, entry::INLIN_READ, entry::RESTART_READ])
+        {
+            return self.show_prompt();
+        }
+        if character == RETURN && self.is_called_from(&[entry::INLIN_READ, entry::RESTART_READ]) {
+            return self.end_typed_line();
+        }
+        let State { statement, command, mode, .. } = &mut self.basic_system.state;
+        if statement.is_being_traced {
+            statement.is_being_traced = character != SPACE;
+            return self.show_unchanged(&[character], Sequel::Return);
+        }
+        let is_first = std::mem::take(&mut statement.may_be_command);
+        match (&mut *command, mode) {
+            (Some(_), _) if character == RETURN => {
+                let line = command.take().unwrap_or_default();
+                return self.obey(&line, Sequel::Return);
+            }
+            (Some(line), _) if line.len() >= LONGEST_COMMAND => return self.fail(Error::SYNTAX),
+            (Some(line), _) => line.push(character),
+            (None, _) if is_first && character == CONTROL_D => *command = Some(Vec::new()),
+            (None, Mode::Write { .. }) if statement.prints => {
+                if let Err(error) = self.session().write_byte(character) {
+                    return self.fail(error);
+                }
+            }
+            (None, Mode::Read { .. } | Mode::Prefix(_)) if statement.hush != Hush::Nothing => {
+                if statement.hush == Hush::OneCharacter {
+                    statement.hush = Hush::Nothing;
+                }
+            }
+            (None, _) => return self.show_unchanged(&[character], Sequel::Return),
+        }
+        self.leave_basic_system()
+    }
+
+    fn show_prompt(&mut self) -> Flow {
+        let written = self.session().end_transfer();
+        let state = &mut self.basic_system.state;
+        (state.statement, state.command) = (Statement::default(), None);
+        let has_ended = state.running && state.exec.is_none();
+        state.running &= !has_ended;
+        let warning =
+            written.err().or((has_ended && !state.files.is_empty()).then_some(Error::STILL_OPEN));
+        self.say(
+            &[warning.map(Error::text).unwrap_or_default(), vec![PROMPT]].concat(),
+            Sequel::Return,
+        )
+    }
+
+    /// With the echo of the RETURN that ends a line at the prompt.
+    fn end_typed_line(&mut self) -> Flow {
+        let line = self.memory.slice(zp::INPUT_BUFFER, self.cpu.x.into()).to_vec();
+        let state = &self.basic_system.state;
+        let first = line.iter().map(|byte| byte & !HIGH_BIT).find(|&byte| byte != b' ');
+        if command::is_plain_run(&line) {
+            self.say(if state.exec.is_some() { b"\r" } else { b"\r\r" }, Sequel::Return)
+        } else if command::verb(&line).is_some() {
+            // Applesoft gets an empty line in its place.
+            self.basic_system.state.registers[1] = 0;
+            self.say(b"\r", Sequel::Obey(line))
+        } else if first.is_none_or(|first| first.is_ascii_digit()) && !state.running {
+            self.leave_basic_system()
+        } else {
+            self.say(b"\r", Sequel::Return)
+        }
+    }
+
+    pub(in crate::apple2) fn basic_system_input(&mut self) -> Flow {
+        self.enter_basic_system();
+        if self.basic_system.state.start != Start::Done {
+            return self.finish_start();
+        }
+        let state = &mut self.basic_system.state;
+        match &mut state.mode {
+            Mode::Prefix(prefix) => {
+                let prefix = std::mem::take(prefix);
+                state.mode = Mode::Console;
+                return self.give_line(&prefix);
+            }
+            &mut Mode::Read { number } => {
+                if !state.statement.prints && !state.statement.is_get {
+                    state.statement.hush = Hush::All;
+                }
+                return match self.read_input(number) {
+                    Ok(()) => self.leave_basic_system(),
+                    Err(error) => self.fail(error),
+                };
+            }
+            _ => {}
+        }
+        let at_prompt = self.is_called_from(&[
+            entry::RDCHAR_READ,
+            entry::GETLN_READ,
+            entry::INLIN_READ,
+            entry::RESTART_READ,
+        ]);
+        if let Some(number) = self.basic_system.state.exec {
+            match self.read_input(number) {
+                Ok(()) if at_prompt => return self.exec_line(),
+                Ok(()) => return self.leave_basic_system(),
+                Err(Error::END_OF_DATA) => _ = self.session().end_exec(),
+                Err(error) => return self.fail(error),
+            }
+        }
+        self.basic_system.state.running &= !at_prompt;
+        self.call(global::KEY_READ, Self::input_from_device)?;
+        self.basic_system_key_read()
+    }
+
+    pub(super) fn basic_system_key_read(&mut self) -> Flow {
+        self.basic_system.state.registers[0] = self.cpu.a;
+        self.leave_basic_system()
+    }
+
+    /// A command from an EXEC file is carried out with no echo and no new prompt.
+    fn exec_line(&mut self) -> Flow {
+        let line = self
+            .memory
+            .slice(zp::INPUT_BUFFER, self.basic_system.state.registers[1].into())
+            .to_vec();
+        if command::verb(&line).is_none() || command::is_plain_run(&line) {
+            return self.leave_basic_system();
+        }
+        self.basic_system.state.registers[1] = 0;
+        self.obey(&line, Sequel::Jump(global::INPUT_HOOK))
+    }
+
+    /// Gives GET a character. Anything else gets a RETURN, with a whole line already in its buffer.
+    fn read_input(&mut self, number: u8) -> Result<(), Error> {
+        if self.basic_system.state.statement.is_get {
+            self.basic_system.state.registers[0] = self.session().read_key(number)?;
+        } else {
+            let line = self.session().read_line(number)?;
+            self.put_line(&line);
+        }
+        Ok(())
+    }
+
+    fn give_line(&mut self, line: &[u8]) -> Flow {
+        self.put_line(line);
+        self.leave_basic_system()
+    }
+
+    fn put_line(&mut self, line: &[u8]) {
+        self.memory.write(zp::INPUT_BUFFER, line);
+        self.basic_system.state.registers[..2].copy_from_slice(&[RETURN, line.len() as u8]);
+    }
+
+    /// Carries out a command. `sequel` follows unless it fails or starts something else.
+    pub(super) fn obey(&mut self, line: &[u8], sequel: Sequel) -> Flow {
+        match self.run_command(line) {
+            Ok(outcome) => self.follow(outcome, sequel),
+            Err(error) if error.is_refusal() && !self.basic_system.state.running => {
+                let _ = self.session().end_exec();
+                self.say(&error.text(), sequel)
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    pub(super) fn run_command(&mut self, line: &[u8]) -> Result<Outcome, Error> {
+        let result = self.session().execute(line);
+        self.select_true_hooks();
+        result
+    }
+
+    pub(super) fn follow(&mut self, outcome: Outcome, sequel: Sequel) -> Flow {
+        let (routine, then) = match outcome {
+            Outcome::Done => return self.say(b"", sequel),
+            Outcome::Print(text) => return self.say(&text, sequel),
+            Outcome::Reboot => return Err(self.jump(entry::BOOT)),
+            Outcome::Quit => return Err(self.quit_prodos()),
+            Outcome::Loaded => (entry::SETPTRS, entry::RESTART_PROMPT),
+            Outcome::Run { line } => (self.prepare_run(line, entry::CLEARC), entry::NEWSTT),
+            Outcome::Chain { line } => (self.prepare_run(line, entry::STKINI), entry::NEWSTT),
+            Outcome::Call(address) => {
+                // The program may well print, and so come through the hooks again.
+                self.push_return(if let Sequel::Jump(next) = sequel { next } else { entry::IORTS });
+                self.basic_system.state.registers.into_iter().for_each(|byte| self.push(byte));
+                (address, global::BRUN_DONE)
+            }
+        };
+        self.push_return(then);
+        self.say(b"", Sequel::Jump(routine))
+    }
+
+    pub(super) fn brun_done(&mut self) -> Flow {
+        [self.cpu.y, self.cpu.x, self.cpu.a] = [self.pull(), self.pull(), self.pull()];
+        Ok(())
+    }
+
+    /// Points at the first line with at least that number, and passes on the routine that clears.
+    fn prepare_run(&mut self, line: u16, routine: u16) -> u16 {
+        let start = self.memory.word(zp::TXTTAB);
+        let mut at = start;
+        while self.memory.word(at) > at && self.memory.word(at.wrapping_add(2)) < line {
+            at = self.memory.word(at);
+        }
+        self.memory.set_word(zp::TXTPTR, at.wrapping_sub(1));
+        self.memory.set_word(zp::DATPTR, start.wrapping_sub(1));
+        self.memory.set_byte(zp::ERRFLG, 0);
+        routine
+    }
+
+    pub(super) fn quit_prodos(&mut self) -> crate::apple2::Left {
+        self.stop_at(global::QUIT, Stop::Ended)
+    }
+
+    /// Abandons whatever BASIC.SYSTEM was doing. ONERR counts only while a program runs.
+    pub(super) fn fail(&mut self, error: Error) -> Flow {
+        let _ = self.session().end_transfer();
+        self.memory.set_byte(global::ERRCODE, error.0);
+        let state = &mut self.basic_system.state;
+        (state.statement, state.command) = (Statement::default(), None);
+        if state.running && self.memory.byte(zp::ERRFLG) >= HIGH_BIT {
+            return self.say(b"", Sequel::Raise(error.0));
+        }
+        let sequel = if state.running {
+            Sequel::Raise(error.0)
+        } else {
+            Sequel::Jump(entry::RESTART_PROMPT)
+        };
+        if !state.running {
+            self.memory.set_byte(zp::ERRNUM, error.0);
+        }
+        let _ = self.session().end_exec();
+        self.cpu.s = self.memory.byte(zp::REMSTK);
+        self.say(&error.text(), sequel)
+    }
+
+    pub(super) fn say(&mut self, text: &[u8], sequel: Sequel) -> Flow {
+        self.show_unchanged(&text.iter().map(|byte| byte | HIGH_BIT).collect::<Vec<_>>(), sequel)
+    }
+
+    fn show_unchanged(&mut self, text: &[u8], sequel: Sequel) -> Flow {
+        self.basic_system.state.unshown.extend(text);
+        self.basic_system.state.sequel = sequel;
+        self.show_unshown()
+    }
+
+    pub(super) fn show_unshown(&mut self) -> Flow {
+        while let Some(character) = self.basic_system.state.unshown.pop_front() {
+            self.cpu.a = character;
+            self.call(global::SHOWN, Self::output_to_device)?;
+        }
+        self.leave_basic_system()?;
+        match std::mem::take(&mut self.basic_system.state.sequel) {
+            Sequel::Return => Ok(()),
+            Sequel::Jump(address) => Err(self.jump(address)),
+            Sequel::Obey(line) => {
+                self.select_true_hooks();
+                self.obey(&line, Sequel::Return)
+            }
+            Sequel::Raise(code) => {
+                // One return address stays, and hides any open FOR or GOSUB from the handler.
+                self.cpu.s = self.memory.byte(zp::REMSTK);
+                self.pad_stack(2);
+                self.cpu.x = code;
+                Err(self.jump(entry::DOS_ERROR))
+            }
+        }
+    }
+
+    pub(super) fn enter_basic_system(&mut self) {
+        self.basic_system.state.registers = [self.cpu.a, self.cpu.x, self.cpu.y];
+        self.select_true_hooks();
+        self.clock.spend(CYCLES_PER_HOOK);
+    }
+
+    fn select_true_hooks(&mut self) {
+        self.memory.set_array::<4>(zp::CSW, self.memory.array(global::VECTOUT));
+    }
+
+    pub(super) fn leave_basic_system(&mut self) -> Flow {
+        self.connect_basic_system();
+        [self.cpu.a, self.cpu.x, self.cpu.y] = self.basic_system.state.registers;
+        Ok(())
+    }
+
+    pub(in crate::apple2) fn connect_basic_system(&mut self) {
+        let hooks = [
+            (zp::CSW, global::VECTOUT, global::OUTPUT_HOOK),
+            (zp::KSW, global::VECTIN, global::INPUT_HOOK),
+        ];
+        for (vector, kept, own) in hooks {
+            if self.memory.word(vector) != own {
+                self.memory.set_word(kept, self.memory.word(vector));
+                self.memory.set_word(vector, own);
+            }
+        }
+    }
+
+    /// Whether the stack's newest return addresses lead to these places.
+    fn is_called_from(&self, places: &[u16]) -> bool {
+        (1..).step_by(2).zip(places).all(|(depth, place)| {
+            self.memory.word(zp::STACK | u16::from(self.cpu.s.wrapping_add(depth))) == place - 1
+        })
+    }
+}

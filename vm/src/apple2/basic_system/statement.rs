@@ -1,0 +1,82 @@
+//! What BASIC.SYSTEM notes as each statement begins. The real one keeps TRACE on for this, and
+//! swallows its labels.
+
+use serde::{Deserialize, Serialize};
+use trapdoor_roms::zp;
+
+use super::global;
+use super::hooks::LONGEST_COMMAND;
+use crate::apple2::Apple2;
+use crate::apple2::key::HIGH_BIT;
+
+// The Applesoft tokens that matter here.
+const END: u8 = 0x80;
+const INPUT: u8 = 0x84;
+const CALL: u8 = 0x8C;
+const IF: u8 = 0xAD;
+const PRINT: u8 = 0xBA;
+const LIST: u8 = 0xBC;
+const GET: u8 = 0xBE;
+const THEN: u8 = 0xC4;
+
+/// What is known of the statement being run.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Statement {
+    /// Its TRACE label is on its way to the screen.
+    pub is_being_traced: bool,
+    /// A PRINT that has yet to send a character.
+    pub may_be_command: bool,
+    /// Whether WRITE takes its output.
+    pub prints: bool,
+    pub hush: Hush,
+    /// Whether READ gives it a character, not a line.
+    pub is_get: bool,
+}
+
+/// How much of a statement's output READ hides: a prompt, an echo, `?REENTER`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hush {
+    #[default]
+    Nothing,
+    OneCharacter,
+    All,
+}
+
+impl Apple2 {
+    /// Tells BASIC.SYSTEM that a program's statement begins after TXTPTR, and gives whether its
+    /// TRACE label is to be printed. With the output hook taken away, every label is.
+    pub fn note_statement(&mut self) -> bool {
+        let text = self.memory.tail(self.memory.word(zp::TXTPTR).wrapping_add(1));
+        let mut bytes =
+            text.iter().copied().filter(|&byte| byte != b' ').take_while(|&byte| byte != 0);
+        let first = bytes.next();
+        // Output is watched for after THEN too, but INPUT and GET are not known there.
+        let mut action = first;
+        while action == Some(IF) {
+            action = bytes.find(|&byte| byte == THEN).and_then(|_| bytes.next());
+        }
+        let is_traced = self.memory.byte(zp::TRCFLG) >= HIGH_BIT;
+        let state = &mut self.basic_system.state;
+        state.running = true;
+        state.statement = Statement {
+            is_being_traced: is_traced,
+            may_be_command: action == Some(PRINT),
+            prints: matches!(action, Some(PRINT | LIST | CALL)),
+            hush: if matches!(first, Some(INPUT | END)) { Hush::All } else { Hush::Nothing },
+            is_get: first == Some(GET),
+        };
+        // The label spoils a command that the last statement left unfinished.
+        if let Some(command) = state.command.as_mut().filter(|line| line.len() < LONGEST_COMMAND) {
+            command.push(b'#');
+        }
+        is_traced || self.memory.word(zp::CSW) != global::OUTPUT_HOOK
+    }
+
+    /// Tells BASIC.SYSTEM that an error message follows. READ hides no more than its first RETURN.
+    pub fn note_error_message(&mut self) {
+        let hush = &mut self.basic_system.state.statement.hush;
+        if *hush == Hush::All {
+            *hush = Hush::OneCharacter;
+        }
+    }
+}
