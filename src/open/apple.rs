@@ -44,7 +44,7 @@ fn run(program: &Program, source: &Source, options: &Options) -> Result<Guest> {
     let disk = match &options.disk {
         Some(path) => read_disk(path)?,
         None if options.dos == Dos::Prodos => scratch_volume(),
-None => dos33::empty_disk(),
+        None => dos33::empty_disk(),
     };
     Ok(Applesoft::run_program(program, disk).about(source.path())?.into())
 }

@@ -59,11 +59,11 @@ pub const OUTPUT_HOOK: u16 = 0xB850;
 /// What KSW holds while BASIC.SYSTEM is connected.
 pub const INPUT_HOOK: u16 = 0xB853;
 /// Where the true output hook returns to.
-pub const SHOWN: u16 = 0x9A80;
+pub const SHOWN: u16 = 0xB860;
 /// Where the true input hook returns to.
-pub const KEY_READ: u16 = 0x9A90;
+pub const KEY_READ: u16 = 0xB870;
 /// Where a program started by BRUN returns to.
-pub const BRUN_DONE: u16 = 0x9AA0;
+pub const BRUN_DONE: u16 = 0xB880;
 /// Where the machine stays after BYE.
 pub const QUIT: u16 = 0xBF03;
 /// HIMEM with no file open.
