@@ -120,7 +120,7 @@ impl Apple2 {
                 return self.give_line(&prefix);
             }
             &mut Mode::Read { number } => {
-                if !state.statement.prints && !state.statement.is_get {
+                if !state.statement.shows_echo {
                     state.statement.hush = Hush::All;
                 }
                 return match self.read_input(number) {
@@ -201,6 +201,11 @@ impl Apple2 {
     }
 
     pub(super) fn run_command(&mut self, line: &[u8]) -> Result<Outcome, Error> {
+        if command::verb(line).is_some() {
+            self.output
+                .disk_commands
+                .push(line.iter().map(|byte| char::from(byte & !HIGH_BIT)).collect());
+        }
         let result = self.session().execute(line);
         self.select_true_hooks();
         result

@@ -17,7 +17,6 @@ const IF: u8 = 0xAD;
 const PRINT: u8 = 0xBA;
 const LIST: u8 = 0xBC;
 const GET: u8 = 0xBE;
-const THEN: u8 = 0xC4;
 
 /// What is known of the statement being run.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -31,6 +30,8 @@ pub struct Statement {
     pub hush: Hush,
     /// Whether READ gives it a character, not a line.
     pub is_get: bool,
+    /// Whether its output still shows once it has read from a file.
+    pub shows_echo: bool,
 }
 
 /// How much of a statement's output READ hides: a prompt, an echo, `?REENTER`.
@@ -47,23 +48,18 @@ impl Apple2 {
     /// TRACE label is to be printed. With the output hook taken away, every label is.
     pub fn note_statement(&mut self) -> bool {
         let text = self.memory.tail(self.memory.word(zp::TXTPTR).wrapping_add(1));
-        let mut bytes =
-            text.iter().copied().filter(|&byte| byte != b' ').take_while(|&byte| byte != 0);
-        let first = bytes.next();
-        // Output is watched for after THEN too, but INPUT and GET are not known there.
-        let mut action = first;
-        while action == Some(IF) {
-            action = bytes.find(|&byte| byte == THEN).and_then(|_| bytes.next());
-        }
+        let first = text.iter().copied().find(|&byte| byte != b' ');
         let is_traced = self.memory.byte(zp::TRCFLG) >= HIGH_BIT;
         let state = &mut self.basic_system.state;
         state.running = true;
         state.statement = Statement {
             is_being_traced: is_traced,
-            may_be_command: action == Some(PRINT),
-            prints: matches!(action, Some(PRINT | LIST | CALL)),
+            // What follows THEN is never looked at, but taken for a PRINT.
+            may_be_command: matches!(first, Some(PRINT | IF)),
+            prints: matches!(first, Some(PRINT | IF | LIST | CALL)),
             hush: if matches!(first, Some(INPUT | END)) { Hush::All } else { Hush::Nothing },
             is_get: first == Some(GET),
+            shows_echo: matches!(first, Some(GET | CALL)),
         };
         // The label spoils a command that the last statement left unfinished.
         if let Some(command) = state.command.as_mut().filter(|line| line.len() < LONGEST_COMMAND) {

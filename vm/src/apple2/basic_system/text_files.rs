@@ -46,12 +46,10 @@ impl Session<'_> {
     /// Opens the file if need be, and writes from the start of the record after its end.
     pub(super) fn append(&mut self, command: &Command) -> Result<()> {
         if self.file_named(&command.path).is_err() {
-            let usual_type = command.byte(b'T').unwrap_or(file_type::TXT);
-            let found = self.existing(command, Some(usual_type));
-            if found.is_ok_and(|(_, entry)| entry.info.access & access::WRITE == 0) {
-                return Err(Error::LOCKED);
-            }
             self.open(command)?;
+            if self.existing(command, None)?.1.info.access & access::WRITE == 0 {
+                return self.close(&command.path).and(Err(Error::LOCKED));
+            }
         }
         let (number, record_length) = self.writable(command)?;
         let record_length = command.word(b'L').unwrap_or(record_length).max(1);

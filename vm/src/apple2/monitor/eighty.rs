@@ -91,7 +91,7 @@ impl Apple2 {
     #[inline]
     pub(in crate::apple2) fn cursor_column(&self) -> u8 {
         let column = self.memory.byte(zp::CH);
-        if !self.switches.columns_80 && !self.card.is_active {
+        if !self.keeps_own_column() {
             return column;
         }
         let column = if column == self.memory.byte(zp::OLDCH) {
@@ -106,10 +106,27 @@ impl Apple2 {
     pub(super) fn set_cursor_column(&mut self, column: u8) {
         let shown = if self.switches.columns_80 { 0 } else { column };
         self.memory.set_byte(zp::CH, shown);
-        if self.switches.columns_80 || self.card.is_active {
+        if self.keeps_own_column() {
             self.memory.set_byte(zp::OLDCH, shown);
             self.memory.set_byte(zp::OURCH, column);
         }
+    }
+
+    /// The monitor's own entry points for moving the cursor know only CH.
+    pub(super) fn move_by_ch(&mut self, movement: fn(&mut Self)) {
+        let kept = [zp::OLDCH, zp::OURCH].map(|address| (address, self.memory.byte(address)));
+        let is_kept_apart = self.keeps_own_column();
+        self.memory.set_byte(zp::OURCH, self.memory.byte(zp::CH));
+        movement(self);
+        if is_kept_apart {
+            self.memory.set_byte(zp::CH, self.memory.byte(zp::OURCH));
+        }
+        kept.into_iter().for_each(|(address, byte)| self.memory.set_byte(address, byte));
+    }
+
+    #[inline]
+    fn keeps_own_column(&self) -> bool {
+        self.switches.columns_80 || self.card.is_active
     }
 
     /// The first character or key through slot 3 starts the firmware, which then takes both hooks.
@@ -142,7 +159,6 @@ impl Apple2 {
     }
 
     fn show_in_eighty(&mut self, character: u8) {
-        self.select_row(self.memory.byte(zp::CV));
         self.set_cursor_column(self.cursor_column());
         match character & !HIGH_BIT {
             control @ ..b' ' => self.obey_control(control),
@@ -173,9 +189,9 @@ impl Apple2 {
             b'Q' => self.change_columns(false),
             b'R' => self.change_columns(true),
             b'U' => {
-                self.stop_eighty(mode::AFTER_QUIT);
                 self.select_output_slot(0);
                 self.select_input_slot(0);
+                self.memory.set_byte(zp::MODE, mode::AFTER_QUIT);
             }
             b'V' => {
                 self.scroll_rows((self.memory.byte(zp::WNDTOP)..self.memory.byte(zp::WNDBTM)).rev())
@@ -221,16 +237,11 @@ impl Apple2 {
     /// PR#0 and a reset turn the firmware off, and leave the input hook as it is.
     pub(in crate::apple2) fn turn_off_eighty(&mut self) {
         if self.card.is_active {
-            self.stop_eighty(mode::OFF);
+            self.change_columns(false);
+            self.card.is_active = false;
+            self.switches.alternate_characters = false;
         }
-        self.memory.set_byte(zp::MODE, self.memory.byte(zp::MODE) | mode::AFTER_QUIT);
-    }
-
-    fn stop_eighty(&mut self, mode: u8) {
-        self.change_columns(false);
-        self.card.is_active = false;
-        self.switches.alternate_characters = false;
-        self.memory.set_byte(zp::MODE, mode);
+        self.memory.set_byte(zp::MODE, mode::OFF);
     }
 
     /// Keeps the left 40 columns of the text.

@@ -7,6 +7,7 @@ use crate::disk::prodos::{Info, Name, file_type};
 
 /// The storage type with which CREATE makes a folder.
 const FOLDER_STORAGE: u8 = 0x0D;
+const VOLUME_STORAGE: u8 = 0x0F;
 
 const ON_LINE_ORDER: [u8; 3] = [global::RAM_DISK, global::DRIVE_1, global::DRIVE_2];
 
@@ -167,15 +168,15 @@ fn get_file_info(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
     let entry = kernel.find(&path)?;
     let Info { access, file_type, aux_type, created, modified } = entry.info;
     // Of a volume it tells the size and the blocks in use.
-    let (aux_type, blocks) = match kernel.locate(&path)? {
+    let (aux_type, blocks, storage) = match kernel.locate(&path)? {
         (disk, []) => {
             let total = volume::total_blocks(disk)?;
-            (total, total.saturating_sub(volume::free_blocks(disk)?))
+            (total, total.saturating_sub(volume::free_blocks(disk)?), VOLUME_STORAGE)
         }
-        _ => (aux_type, entry.blocks()),
+        _ => (aux_type, entry.blocks(), entry.storage().nibble()),
     };
     let [low, high] = aux_type.to_le_bytes();
-    list.give(kernel, 3, &[access, file_type, low, high, entry.storage().nibble()])?;
+    list.give(kernel, 3, &[access, file_type, low, high, storage])?;
     let words = [blocks, modified[0], modified[1], created[0], created[1]];
     list.give(kernel, 8, words.map(u16::to_le_bytes).as_flattened())
 }

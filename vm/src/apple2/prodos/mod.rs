@@ -15,6 +15,7 @@ use crate::disk::{BLOCK_SIZE, Disk};
 const MAX_OPEN_FILES: usize = 8;
 const MAX_PATH_LENGTH: usize = 64;
 const RAM_DISK_NAME: &[u8] = b"RAM";
+const BITMAP_BLOCK: u16 = 6;
 const RAM_DISK_BLOCKS: usize = 127;
 
 /// An error code of the MLI.
@@ -64,6 +65,7 @@ struct File {
     /// The system's file level when it was opened.
     level: u8,
     buffer: u16,
+    is_writable: bool,
     written: bool,
 }
 
@@ -167,7 +169,7 @@ impl Kernel<'_> {
 
     /// DESTROY.
     pub fn destroy(&mut self, path: &[Name]) -> Result<()> {
-        self.expect_closed(path)?;
+        self.expect_closed(path, |_| true)?;
         match self.locate(path)? {
             (_, []) => Err(Code::BAD_PATH),
             (disk, within) => Ok(volume::delete(disk, within)?),
@@ -176,10 +178,13 @@ impl Kernel<'_> {
 
     /// RENAME, which cannot move a file to another folder.
     pub fn rename(&mut self, old: &[Name], new: &[Name]) -> Result<()> {
-        self.expect_closed(old)?;
+        let entry = self.find(old)?;
         match new.split_last() {
             _ if old == new => Ok(()),
             Some((name, folder)) if old.len() == new.len() && old.starts_with(folder) => {
+                if self.find(new).is_err() && entry.info.access & volume::access::RENAME != 0 {
+                    self.expect_closed(old, |_| true)?;
+                }
                 let (disk, within) = self.locate(old)?;
                 Ok(volume::rename(disk, within, name)?)
             }
@@ -190,9 +195,7 @@ impl Kernel<'_> {
     /// OPEN: gives a reference number.
     pub fn open(&mut self, path: &[Name]) -> Result<u8> {
         let entry = self.find(path)?;
-        if !entry.is_folder() && entry.info.access & volume::access::WRITE != 0 {
-            self.expect_closed(path)?;
-        }
+        self.expect_closed(path, |open| open.is_writable)?;
         let index = self.state.files.iter().position(Option::is_none);
         let index = index.ok_or(Code::TOO_MANY_FILES)?;
         self.state.files[index] = Some(File {
@@ -201,6 +204,7 @@ impl Kernel<'_> {
             newline: (0, 0),
             level: self.memory.byte(global::LEVEL),
             buffer: 0,
+            is_writable: !entry.is_folder() && entry.info.access & volume::access::WRITE != 0,
             written: false,
         });
         Ok(index as u8 + 1)
@@ -286,9 +290,10 @@ impl Kernel<'_> {
         Ok(result?)
     }
 
-    fn expect_closed(&mut self, path: &[Name]) -> Result<()> {
+    /// Fails if the file is open in a way that `counts`.
+    fn expect_closed(&mut self, path: &[Name], counts: fn(&File) -> bool) -> Result<()> {
         let entry = self.find(path)?;
-        let mut files = self.state.files.iter().flatten();
+        let mut files = self.state.files.iter().flatten().filter(|open| counts(open));
         match files.any(|open| open.path.first() == path.first() && open.file.is(&entry)) {
             true => Err(Code::FILE_OPEN),
             false => Ok(()),
@@ -300,6 +305,8 @@ fn ram_disk() -> Disk {
     let mut disk = Disk::from_blocks(vec![0; RAM_DISK_BLOCKS * BLOCK_SIZE]);
     volume::format(&mut disk, &Name::unchecked(RAM_DISK_NAME))
         .expect("64K has room for a directory");
+    // The real driver keeps block 7 to itself.
+    disk.update_block(BITMAP_BLOCK, |bitmap| bitmap[0] = 0).expect("the bitmap is on the disk");
     disk
 }
 
