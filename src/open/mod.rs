@@ -21,10 +21,10 @@ type Opener = fn(&Source, &Options) -> Result<Option<Guest>>;
 /// Every kind that Trapdoor runs. Those with the surest signature come first.
 const KINDS: &[Opener] = &[
     pdp11::open_unix,
+    fortran::open,
     pdp11::open_rt11,
     apple::open_tokenized,
     apple::open_disk,
-    fortran::open,
     apple::open_listing,
 ];
 

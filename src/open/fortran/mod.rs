@@ -24,7 +24,9 @@ const RESTORED_FILE: &str = ".restored";
 pub(super) fn open(source: &Source, options: &Options) -> Result<Option<Guest>> {
     let path = source.path();
     let (folder, lone) = match source.bytes() {
-        None => (Folder::new(path)?, None),
+        // The folder may also hold the program ready built.
+ None if options.run.is_some() => return Ok(None),
+ None => (Folder::new(path)?, None),
         Some(text) if is_fortran(path, text) => {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             (Folder::new(path.parent().unwrap_or(path))?, Some((name, text)))
@@ -71,7 +73,7 @@ fn has_end(text: &[u8]) -> bool {
 /// The extension counts only for a text that could be nothing else, so that its errors are reported.
 fn is_fortran(path: &Path, text: &[u8]) -> bool {
     let unnumbered = text.trim_ascii_start().first().is_some_and(|first| !first.is_ascii_digit());
-    let binary = text.iter().take(512).any(|&byte| matches!(byte, 1..=8));
+    let binary = text.iter().any(|&byte| matches!(byte, 1..=8));
     !binary && (has_end(text) || unnumbered && has_source_extension(path))
 }
 

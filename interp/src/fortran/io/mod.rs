@@ -1,5 +1,6 @@
 //! Input and output at run time.
 
+mod blocks;
 mod connect;
 mod format;
 mod list;

@@ -62,11 +62,11 @@ impl Records {
                 process.bytes(self.next_in_memory().ok_or(Failure::End)?)?.to_vec()
             }
             Device::Unit(number) => {
-                let marks = process.program.settings.integer_cell(4);
+                
                 let unit = process.units.connected(number, false, system)?;
                 match (unit.record_length, self.formatted) {
                     (Some(length), _) => unit.read_direct(length, system)?,
-                    (None, false) => unit.read_marked(marks, system)?,
+                    (None, false) => unit.read_unformatted(&process.program.settings, system)?,
                     (None, true) if unit.fd.is_some() => unit.read_line(system)?,
                     (None, true) => read_terminal(process, system)?,
                 }
@@ -93,7 +93,7 @@ impl Records {
             let room = self.next_in_memory().filter(|room| room.length >= record.len());
             return Ok(process.set_text(room.ok_or_else(too_long)?, &record)?);
         };
-        let marks = process.program.settings.integer_cell(4);
+        
         let unit = process.units.connected(number, true, system)?;
         match (unit.record_length, self.formatted) {
             (Some(length), _) if record.len() > length => Err(too_long()),
@@ -101,7 +101,7 @@ impl Records {
                 record.resize(length, if self.formatted { b' ' } else { 0 });
                 unit.write_direct(&record, system)
             }
-            (None, false) => unit.write_marked(&record, marks, system),
+            (None, false) => unit.write_unformatted(&record, &process.program.settings, system),
             (None, true) if unit.fd.is_none() && number != STANDARD_ERROR => {
                 print(&record, ends_line, process)
             }

@@ -9,7 +9,7 @@ use super::list::List;
 use super::records::{Device, Records};
 use super::write_field::{self, Modes};
 use super::{BAD_FORMAT, Failure, ItemType, Keyword, Kind, Recovery, Specifiers, read_field};
-use crate::fortran::Dialect;
+
 use crate::fortran::program::Op;
 use crate::fortran::run::{Halt, Process};
 use crate::fortran::types::{Cell, Span, from_real, real};
@@ -22,8 +22,7 @@ enum Style {
     Formatted(Arc<Format>),
     List(List),
     Unformatted,
-    /// DEC's unformatted sequential file, which has no records.
-    Stream(i64),
+    
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +56,7 @@ impl Transfer {
         process: &mut Process,
         system: &mut System<'_>,
     ) -> Result<Self, Failure> {
-        let mut style = match (given.get(Keyword::Format), given.span(Keyword::FormatText)) {
+        let style = match (given.get(Keyword::Format), given.span(Keyword::FormatText)) {
             (Some(number), _) => Style::Formatted(process.program.formats[number as usize].clone()),
             (_, Some(text)) => {
                 Style::Formatted(Format::parse(process.bytes(text)?).map_err(bad_format)?.into())
@@ -75,24 +74,24 @@ impl Transfer {
             }
             (None, _) => {
                 let number = given.get(Keyword::Unit).unwrap_or(-1);
-                let dec = process.program.settings.dialect == Dialect::Dec;
+                
                 let unit = process.units.connected(number, writing, system)?;
                 modes.blank_zero = unit.blank_zero;
                 match (given.get(Keyword::Record), unit.record_length) {
                     (Some(record), Some(_)) => unit.next_record = record,
                     (Some(_), None) => return Err(Failure::misuse("REC needs direct access")),
-                    (None, None) if dec && !formatted => style = Style::Stream(number),
+                    
                     (None, _) => {}
                 }
                 Device::Unit(number)
             }
         };
-        let wanted = !writing && !matches!(style, Style::Stream(_));
+        
         Ok(Self {
             recovery,
             writing,
             style,
-            records: Records { device, formatted, bytes: Vec::new(), position: 0, wanted },
+            records: Records { device, formatted, bytes: Vec::new(), position: 0, wanted: !writing },
             done: 0,
             work: 0,
             edit: (0, 0),
@@ -174,14 +173,7 @@ impl Transfer {
                     self.done += 1;
                 }
             }
-            _ if self.writing => self.records.put(process.bytes(whole)?)?,
-            Style::Stream(number) => {
-                let bytes = process
-                    .units
-                    .connected(*number, false, system)?
-                    .read_bytes(whole.length, system)?;
-                process.set_text(whole, &bytes)?;
-            }
+            Style::Unformatted if self.writing => self.records.put(process.bytes(whole)?)?,
             Style::Unformatted => {
                 self.records.fetch(process, system)?;
                 let bytes = self.records.take(whole.length);
@@ -198,16 +190,10 @@ impl Transfer {
         if let Style::Formatted(format) = &self.style {
             self.next_field(&format.clone(), false, process, system)?;
         }
-        match self.style {
-            Style::Stream(number) if self.writing => {
-                process
-                    .units
-                    .connected(number, true, system)?
-                    .append(&self.records.bytes, system)?;
-            }
-            _ if self.writing => self.records.send(self.ends_line, process, system)?,
-            _ => self.records.fetch(process, system)?,
+        if self.writing {
+            self.records.send(self.ends_line, process, system)?;
         }
+        self.records.fetch(process, system)?;
         let unit = self.unit().and_then(|number| process.units.existing(number));
         if let Some((variable, next)) =
             unit.and_then(|unit| Some((unit.associated?, unit.next_record)))

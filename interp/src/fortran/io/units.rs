@@ -3,7 +3,7 @@
 //! | file | a record |
 //! | --- | --- |
 //! | formatted, sequential | a line; CR before the LF is dropped on reading |
-//! | unformatted, sequential | its length as a 4-byte integer, its bytes, and its length again. DEC's files have no marks |
+//! | unformatted, sequential | its length as a 4-byte integer, its bytes, and its length again; for DEC, see `blocks` |
 //! | direct | RECL bytes, with nothing between |
 
 use std::collections::BTreeMap;
@@ -11,8 +11,9 @@ use std::io::SeekFrom;
 
 use trapdoor_machine::pdp11::{Errno, Fd, Open, System};
 
+use super::blocks::Cursor;
 use super::{Failure, MAX_RECORD, STANDARD_INPUT, STANDARD_OUTPUT};
-use crate::fortran::Dialect;
+use crate::fortran::{Dialect, Settings};
 use crate::fortran::types::{Cell, Span};
 
 pub(super) const STANDARD_ERROR: i64 = 0;
@@ -37,8 +38,24 @@ pub(super) struct Unit {
     pub associated: Option<Span>,
     /// Whether the end-of-file record has been read or written.
     pub past_end: bool,
-    /// How lengths are written, once an unformatted record has been read or written.
-    marks: Option<Cell>,
+    /// Known once an unformatted record has been read or written.
+    framing: Option<Framing>,
+}
+
+/// How unformatted sequential records are told apart.
+#[derive(Clone, Copy, Debug)]
+enum Framing {
+    Marks(Cell),
+    Blocks(Cursor),
+}
+
+impl Framing {
+    fn of(settings: &Settings) -> Self {
+        match settings.dialect {
+            Dialect::F77 => Self::Marks(settings.integer_cell(MARK)),
+            Dialect::Dec => Self::Blocks(Cursor::default()),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -213,8 +230,7 @@ impl Unit {
         Err(Failure::misuse("a record is too long"))
     }
 
-    /// Bytes with no record around them.
-    pub fn read_bytes(
+    fn read_bytes(
         &mut self,
         length: usize,
         system: &mut System<'_>,
@@ -230,12 +246,12 @@ impl Unit {
         Ok(system.truncate(self.file()?)?)
     }
 
-    pub fn read_marked(
-        &mut self,
-        marks: Cell,
-        system: &mut System<'_>,
-    ) -> Result<Vec<u8>, Failure> {
-        self.marks = Some(marks);
+    pub fn read_unformatted(&mut self, settings: &Settings, system: &mut System<'_>) -> Result<Vec<u8>, Failure> {
+        let fd = self.file()?;
+        let marks = match self.framing.get_or_insert(Framing::of(settings)) {
+            Framing::Marks(marks) => *marks,
+            Framing::Blocks(cursor) => return cursor.read(fd, system).inspect_err(|_| self.past_end = true),
+        };
         let length = marks.load(&self.read_bytes(MARK, system)?, 0).unwrap_or(0) as usize;
         let damaged = || Failure::misuse("this is not a file of unformatted records");
         if length > MAX_RECORD {
@@ -246,14 +262,13 @@ impl Unit {
         Ok(record)
     }
 
-    pub fn write_marked(
-        &mut self,
-        record: &[u8],
-        marks: Cell,
-        system: &mut System<'_>,
-    ) -> Result<(), Failure> {
-        let mut mark = [0; MARK];
-        self.marks = Some(marks);
+    pub fn write_unformatted(&mut self, record: &[u8], settings: &Settings, system: &mut System<'_>) -> Result<(), Failure> {
+        let (fd, mut mark) = (self.file()?, [0; MARK]);
+        self.past_end = false;
+        let marks = match self.framing.get_or_insert(Framing::of(settings)) {
+            Framing::Marks(marks) => *marks,
+            Framing::Blocks(cursor) => return Ok(cursor.write(record, fd, system)?),
+        };
         marks.store(&mut mark, 0, record.len() as i64);
         self.append(&[&mark, record, &mark].concat(), system)
     }
@@ -293,7 +308,7 @@ impl Unit {
     }
 
     pub fn rewind(&mut self, system: &mut System<'_>) -> Result<(), Failure> {
-        (self.past_end, self.next_record) = (false, 1);
+        (self.past_end, self.next_record, self.framing) = (false, 1, None);
         Ok(self.fd.map_or(Ok(0), |fd| system.seek(fd, SeekFrom::Start(0))).map(drop)?)
     }
 
@@ -308,7 +323,9 @@ impl Unit {
         if std::mem::take(&mut self.past_end) || start == 0 {
             return Ok(());
         }
-        if let Some(marks) = self.marks {
+        if let Some(Framing::Blocks(cursor)) = &mut self.framing {
+ return Ok(cursor.back(fd, system)?);
+} else if let Some(Framing::Marks(marks)) = self.framing {
             step_back(system, fd, MARK)?;
             let length = marks.load(&self.read_bytes(MARK, system)?, 0).unwrap_or(0) as u32;
             start = start.saturating_sub(length as usize + 2 * MARK);
