@@ -1,7 +1,7 @@
 //! Turns a path into a machine that is ready to run. The content tells the kind, never the name.
 
 pub(crate) mod apple;
-mod fortran;
+pub(crate) mod fortran;
 pub(crate) mod pdp11;
 mod source;
 

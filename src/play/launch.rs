@@ -195,7 +195,7 @@ impl Launch {
 
     /// A listing, or anything for the PDP-11.
     fn program(&self, path: &Path) -> Result<Subject> {
-        if self.options.run.is_none() {
+        if self.options.run.is_none() && !crate::open::fortran::holds_sources(path) {
             let named = |name: String| {
                 let options = Options { run: Some(name.clone()), ..self.options.clone() };
                 (name, Self { options, ..self.clone() })

@@ -5,6 +5,7 @@ mod bad_input;
 mod cases;
 mod eamon;
 mod eamon_disks;
+mod fortran;
 mod play;
 mod saves;
 mod support;

@@ -24,9 +24,10 @@ const RESTORED_FILE: &str = ".restored";
 pub(super) fn open(source: &Source, options: &Options) -> Result<Option<Guest>> {
     let path = source.path();
     let (folder, lone) = match source.bytes() {
-        // The folder may also hold the program ready built.
- None if options.run.is_some() => return Ok(None),
- None => (Folder::new(path)?, None),
+        None if options.run.is_some() || options.recipe.is_none() && !holds_sources(path) => {
+            return Ok(None);
+        }
+        None => (Folder::new(path)?, None),
         Some(text) if is_fortran(path, text) => {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             (Folder::new(path.parent().unwrap_or(path))?, Some((name, text)))
@@ -36,7 +37,7 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Option<Guest>> 
     let recipe = match (&options.recipe, &lone) {
         (Some(name), _) => named_recipe(name, &folder)?,
         (None, None) if folder.find(RECIPE_FILE).is_ok() => named_recipe_in(RECIPE_FILE, &folder)?,
-        (None, None) if folder.sources().is_empty() => return Ok(None),
+
         (None, None) => fitting_recipe(&folder)?,
         (None, Some(_)) => Recipe::parse("").map_err(Error::new)?,
     };
@@ -54,6 +55,12 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Option<Guest>> 
         applied: RefCell::default(),
     };
     build.machine().map(|machine| Some(machine.into()))
+}
+
+/// Whether `path` is a folder of FORTRAN. That comes before any program in it that is ready built.
+pub(crate) fn holds_sources(path: &Path) -> bool {
+    Folder::new(path)
+        .is_ok_and(|folder| !folder.sources().is_empty() || folder.find(RECIPE_FILE).is_ok())
 }
 
 /// Whether a text has an END with no label, which no BASIC listing has.

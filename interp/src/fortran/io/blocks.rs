@@ -47,7 +47,8 @@ impl Cursor {
         if system.read(fd, &mut bytes)? < BLOCK {
             return Ok(Block { last: true, ..Block::default() });
         }
-        let mut words = bytes.rchunks(2).map(|word| usize::from(word[0]) | usize::from(word[1]) << 8);
+        let mut words =
+            bytes.rchunks(2).map(|word| usize::from(word[0]) | usize::from(word[1]) << 8);
         let count = words.next().unwrap_or(LAST);
         let ends: Vec<_> = words.take(count & !LAST).collect();
         Ok(Block { data: bytes[..capacity(ends.len())].to_vec(), ends, last: count & LAST != 0 })
@@ -57,7 +58,9 @@ impl Cursor {
         let mut bytes = block.data.clone();
         bytes.resize(capacity(block.ends.len()), 0);
         let count = block.ends.len() | if block.last { LAST } else { 0 };
-        bytes.extend(block.ends.iter().rev().chain([&count]).flat_map(|&word| (word as u16).to_le_bytes()));
+        bytes.extend(
+            block.ends.iter().rev().chain([&count]).flat_map(|&word| (word as u16).to_le_bytes()),
+        );
         system.seek(fd, SeekFrom::Start(self.block * BLOCK as u64))?;
         system.write(fd, &bytes)?;
         system.truncate(fd)
@@ -81,7 +84,12 @@ impl Cursor {
         Err(Failure::End)
     }
 
-    pub fn write(&mut self, mut record: &[u8], fd: Fd, system: &mut System<'_>) -> Result<(), Errno> {
+    pub fn write(
+        &mut self,
+        mut record: &[u8],
+        fd: Fd,
+        system: &mut System<'_>,
+    ) -> Result<(), Errno> {
         let mut block = self.load(fd, system)?;
         block.data.truncate(block.start(self.ends));
         block.ends.truncate(self.ends);

@@ -23,13 +23,14 @@ pub(super) struct List {
     repeated: (u64, Option<Vec<u8>>),
 }
 
-fn real_text(value: f64, cell: Cell) -> String {
+fn real_text(value: f64, ItemType { kind, cell }: ItemType) -> String {
     let (width, digits, places) = if cell == Cell::Single { (16, 9, 2) } else { (25, 17, 3) };
+    let decimals = digits - usize::from(kind != Kind::Complex);
     let modes = Modes { scale: 1, ..Modes::default() };
     let field = Field {
         letter: b'E',
         width: Some(width),
-        digits: Some(digits - 1),
+        digits: Some(decimals),
         exponent_digits: Some(places),
     };
     let plain =
@@ -62,9 +63,9 @@ impl List {
                 };
                 format!("{:width$}", part(0))
             }
-            Kind::Real => real_text(real(part(0)), ty.cell),
+            Kind::Real => real_text(real(part(0)), ty),
             Kind::Complex => {
-                let [x, y] = [0, 1].map(|index| real_text(real(part(index)), ty.cell));
+                let [x, y] = [0, 1].map(|index| real_text(real(part(index)), ty));
                 format!("{:>1$}", format!("({},{})", x.trim(), y.trim()), x.len() + y.len() + 3)
             }
         };

@@ -62,7 +62,6 @@ impl Records {
                 process.bytes(self.next_in_memory().ok_or(Failure::End)?)?.to_vec()
             }
             Device::Unit(number) => {
-                
                 let unit = process.units.connected(number, false, system)?;
                 match (unit.record_length, self.formatted) {
                     (Some(length), _) => unit.read_direct(length, system)?,
@@ -93,7 +92,7 @@ impl Records {
             let room = self.next_in_memory().filter(|room| room.length >= record.len());
             return Ok(process.set_text(room.ok_or_else(too_long)?, &record)?);
         };
-        
+
         let unit = process.units.connected(number, true, system)?;
         match (unit.record_length, self.formatted) {
             (Some(length), _) if record.len() > length => Err(too_long()),

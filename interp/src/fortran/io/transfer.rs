@@ -22,7 +22,6 @@ enum Style {
     Formatted(Arc<Format>),
     List(List),
     Unformatted,
-    
 }
 
 #[derive(Clone, Debug)]
@@ -74,24 +73,30 @@ impl Transfer {
             }
             (None, _) => {
                 let number = given.get(Keyword::Unit).unwrap_or(-1);
-                
+
                 let unit = process.units.connected(number, writing, system)?;
                 modes.blank_zero = unit.blank_zero;
                 match (given.get(Keyword::Record), unit.record_length) {
                     (Some(record), Some(_)) => unit.next_record = record,
                     (Some(_), None) => return Err(Failure::misuse("REC needs direct access")),
-                    
+
                     (None, _) => {}
                 }
                 Device::Unit(number)
             }
         };
-        
+
         Ok(Self {
             recovery,
             writing,
             style,
-            records: Records { device, formatted, bytes: Vec::new(), position: 0, wanted: !writing },
+            records: Records {
+                device,
+                formatted,
+                bytes: Vec::new(),
+                position: 0,
+                wanted: !writing,
+            },
             done: 0,
             work: 0,
             edit: (0, 0),

@@ -13,8 +13,8 @@ use trapdoor_machine::pdp11::{Errno, Fd, Open, System};
 
 use super::blocks::Cursor;
 use super::{Failure, MAX_RECORD, STANDARD_INPUT, STANDARD_OUTPUT};
-use crate::fortran::{Dialect, Settings};
 use crate::fortran::types::{Cell, Span};
+use crate::fortran::{Dialect, Settings};
 
 pub(super) const STANDARD_ERROR: i64 = 0;
 
@@ -230,11 +230,7 @@ impl Unit {
         Err(Failure::misuse("a record is too long"))
     }
 
-    fn read_bytes(
-        &mut self,
-        length: usize,
-        system: &mut System<'_>,
-    ) -> Result<Vec<u8>, Failure> {
+    fn read_bytes(&mut self, length: usize, system: &mut System<'_>) -> Result<Vec<u8>, Failure> {
         let bytes = read(system, self.file()?, length)?;
         if bytes.len() < length { Err(self.end()) } else { Ok(bytes) }
     }
@@ -246,11 +242,17 @@ impl Unit {
         Ok(system.truncate(self.file()?)?)
     }
 
-    pub fn read_unformatted(&mut self, settings: &Settings, system: &mut System<'_>) -> Result<Vec<u8>, Failure> {
+    pub fn read_unformatted(
+        &mut self,
+        settings: &Settings,
+        system: &mut System<'_>,
+    ) -> Result<Vec<u8>, Failure> {
         let fd = self.file()?;
         let marks = match self.framing.get_or_insert(Framing::of(settings)) {
             Framing::Marks(marks) => *marks,
-            Framing::Blocks(cursor) => return cursor.read(fd, system).inspect_err(|_| self.past_end = true),
+            Framing::Blocks(cursor) => {
+                return cursor.read(fd, system).inspect_err(|_| self.past_end = true);
+            }
         };
         let length = marks.load(&self.read_bytes(MARK, system)?, 0).unwrap_or(0) as usize;
         let damaged = || Failure::misuse("this is not a file of unformatted records");
@@ -262,7 +264,12 @@ impl Unit {
         Ok(record)
     }
 
-    pub fn write_unformatted(&mut self, record: &[u8], settings: &Settings, system: &mut System<'_>) -> Result<(), Failure> {
+    pub fn write_unformatted(
+        &mut self,
+        record: &[u8],
+        settings: &Settings,
+        system: &mut System<'_>,
+    ) -> Result<(), Failure> {
         let (fd, mut mark) = (self.file()?, [0; MARK]);
         self.past_end = false;
         let marks = match self.framing.get_or_insert(Framing::of(settings)) {
@@ -324,8 +331,8 @@ impl Unit {
             return Ok(());
         }
         if let Some(Framing::Blocks(cursor)) = &mut self.framing {
- return Ok(cursor.back(fd, system)?);
-} else if let Some(Framing::Marks(marks)) = self.framing {
+            return Ok(cursor.back(fd, system)?);
+        } else if let Some(Framing::Marks(marks)) = self.framing {
             step_back(system, fd, MARK)?;
             let length = marks.load(&self.read_bytes(MARK, system)?, 0).unwrap_or(0) as u32;
             start = start.saturating_sub(length as usize + 2 * MARK);

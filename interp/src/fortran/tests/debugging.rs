@@ -43,7 +43,8 @@ fn no_budget_makes_a_breakpoint_be_missed() {
 
 #[test]
 fn a_breakpoint_holds_in_a_later_process() {
-    let mut machine = pipeline(&["PRINT *,5; END", "READ *,I; J=I; END"], &Settings::default()).unwrap();
+    let mut machine =
+        pipeline(&["PRINT *,5; END", "READ *,I; J=I; END"], &Settings::default()).unwrap();
     assert_eq!(machine.run_until(100, &machine.breakpoints([("p2.f", 2)])), Stop::Paused);
     assert_eq!(machine.position().unwrap().process, "p2");
     assert_eq!(machine.evaluate(0, "I").unwrap(), "5");
@@ -59,7 +60,10 @@ fn each_frame_has_its_own_names() {
     };
     assert_eq!(shown(&machine.variables(0)), ["M=2"]);
     assert_eq!(shown(&machine.variables(1)), ["S='abc'", "I=2"]);
-    assert_eq!(shown(&machine.commons(1)[0].variables), ["N=1", "K=0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ..."]);
+    assert_eq!(
+        shown(&machine.commons(1)[0].variables),
+        ["N=1", "K=0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ..."]
+    );
 }
 
 #[test]

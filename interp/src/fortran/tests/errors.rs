@@ -27,7 +27,8 @@ fn a_mistake_in_the_source_is_named_with_its_line() {
 
 #[test]
 fn a_fault_shows_the_call_stack() {
-    let source = "DIMENSION K(2); CALL S(K); END; SUBROUTINE S(K); DIMENSION K(2); I=-99; K(I)=1; END";
+    let source =
+        "DIMENSION K(2); CALL S(K); END; SUBROUTINE S(K); DIMENSION K(2); I=-99; K(I)=1; END";
     let expected = "address -136 is outside the data space; is a subscript out of range?\n  \
                     in S at p1.f:7: K(I)=1\n  in MAIN at p1.f:2: CALL S(K)";
     assert_eq!(error(source), expected);
@@ -49,10 +50,59 @@ fn what_the_program_does_not_catch_is_a_fault() {
 }
 
 const PIECES: &[&str] = &[
-    "I", "K", "X", "S", "F", "K(I)", "S(I:J)", "1", "2", "0", "32767", "1.5", "'A'", "1HA", "(", ")", "(", ")",
-    ",", ",", "=", "=", "+", "-", "*", "**", "/", "//", ":", ".EQ.", ".AND.", ".NOT.", "MOD(", "CHAR(", ";", ";",
-    "; IF(", "; DO 1 ", "; CALL ", "; PRINT *,", "; READ(", "; WRITE(", "; DATA ", "; GOTO", "; COMMON ",
-    "; EQUIVALENCE(", "; CHARACTER*", "; PARAMETER(", "; 2 FORMAT(", "; ENTRY ", "THEN", "; ELSE", "; END",
+    "I",
+    "K",
+    "X",
+    "S",
+    "F",
+    "K(I)",
+    "S(I:J)",
+    "1",
+    "2",
+    "0",
+    "32767",
+    "1.5",
+    "'A'",
+    "1HA",
+    "(",
+    ")",
+    "(",
+    ")",
+    ",",
+    ",",
+    "=",
+    "=",
+    "+",
+    "-",
+    "*",
+    "**",
+    "/",
+    "//",
+    ":",
+    ".EQ.",
+    ".AND.",
+    ".NOT.",
+    "MOD(",
+    "CHAR(",
+    ";",
+    ";",
+    "; IF(",
+    "; DO 1 ",
+    "; CALL ",
+    "; PRINT *,",
+    "; READ(",
+    "; WRITE(",
+    "; DATA ",
+    "; GOTO",
+    "; COMMON ",
+    "; EQUIVALENCE(",
+    "; CHARACTER*",
+    "; PARAMETER(",
+    "; 2 FORMAT(",
+    "; ENTRY ",
+    "THEN",
+    "; ELSE",
+    "; END",
 ];
 
 proptest! {

@@ -33,7 +33,8 @@ fn a_format_reverts_to_its_last_group_and_stops_at_a_colon() {
 
 #[test]
 fn a_read_waits_for_each_record_that_it_needs() {
-    let source = "DIMENSION K(3); READ 1,K,X; 1 FORMAT(I2/BZ,I3,I4/F4.2); PRINT '(3I4,F5.2)',K,X; END";
+    let source =
+        "DIMENSION K(3); READ 1,K,X; 1 FORMAT(I2/BZ,I3,I4/F4.2); PRINT '(3I4,F5.2)',K,X; END";
     assert_eq!(output(source, " 1\n2  3,\n125\n"), "   1 200   3 1.25\n");
 }
 
@@ -57,7 +58,8 @@ fn the_end_of_the_keyboard_ends_a_program_quietly() {
 
 #[test]
 fn a_sequential_write_ends_the_file_there() {
-    for (format, settings) in [(",*", Settings::default()), ("", Settings::default()), ("", dec())] {
+    for (format, settings) in [(",*", Settings::default()), ("", Settings::default()), ("", dec())]
+    {
         let source = format!(
             "DIMENSION K(300); DO I=1,4; WRITE (1{format}) I,K; END DO; BACKSPACE 1; BACKSPACE 1; WRITE (1{format}) 7;
              REWIND 1; 1 READ (1{format},END=2) I; N=10*N+I; GO TO 1; 2 PRINT '(I4)',N; END"

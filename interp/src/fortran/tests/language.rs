@@ -10,12 +10,18 @@ fn integer_wraps_at_16_bits_unless_32_are_asked_for() {
 
 #[test]
 fn a_large_constant_widens_its_expression_and_is_cut_when_stored() {
-    assert_eq!(words("I=2; J=40000; K=O'100000'; PRINT *, I*40000, J, K; END"), "80000 -25536 -32768");
+    assert_eq!(
+        words("I=2; J=40000; K=O'100000'; PRINT *, I*40000, J, K; END"),
+        "80000 -25536 -32768"
+    );
 }
 
 #[test]
 fn operators_bind_as_the_standard_says() {
-    assert_eq!(words("I=2; PRINT *, -I**2, I**3**I, 7/I*I, -7/I, 1.EQ.2.OR..NOT.I.LT.0; END"), "-4 512 6 -3 T");
+    assert_eq!(
+        words("I=2; PRINT *, -I**2, I**3**I, 7/I*I, -7/I, 1.EQ.2.OR..NOT.I.LT.0; END"),
+        "-4 512 6 -3 T"
+    );
 }
 
 #[test]
@@ -32,7 +38,8 @@ fn locals_are_static_and_start_as_zero() {
 
 #[test]
 fn common_is_bytes_that_each_unit_divides_in_its_own_way() {
-    let source = "LOGICAL L; CHARACTER*2 C; COMMON /B/ I,L,C; DATA I,L,C/7,.TRUE.,'A '/; CALL S; END;
+    let source =
+        "LOGICAL L; CHARACTER*2 C; COMMON /B/ I,L,C; DATA I,L,C/7,.TRUE.,'A '/; CALL S; END;
                   SUBROUTINE S; COMMON /B/ K(4); PRINT *,K; END";
     assert_eq!(words(source), "7 0 1 8257");
 }
@@ -66,14 +73,16 @@ fn blocks_choose_one_branch() {
 
 #[test]
 fn strings_are_cut_padded_and_passed_with_their_length() {
-    let source = "CHARACTER S*4,F*5; S='ABCDE'; S(2:3)='x'; PRINT *,F(S(:2))//'|',S.EQ.'Ax D  '; END;
+    let source =
+        "CHARACTER S*4,F*5; S='ABCDE'; S(2:3)='x'; PRINT *,F(S(:2))//'|',S.EQ.'Ax D  '; END;
                   CHARACTER*(*) FUNCTION F(T); CHARACTER*(*) T; F=T//CHAR(48+LEN(T)); END";
     assert_eq!(output(source, ""), " Ax2  | T\n");
 }
 
 #[test]
 fn routines_take_adjustable_arrays_other_routines_and_entries() {
-    let source = "DIMENSION K(6); INTRINSIC IABS; DATA K/1,2,3,4,-5,6/; PRINT *,M(K,2,IABS),N(); END;
+    let source =
+        "DIMENSION K(6); INTRINSIC IABS; DATA K/1,2,3,4,-5,6/; PRINT *,M(K,2,IABS),N(); END;
                   FUNCTION M(K,L,J); DIMENSION K(L,0:*); M=J(K(1,2)); RETURN; ENTRY N(); N=9; END";
     assert_eq!(words(source), "5 9");
 }
