@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::report::{in_parallel, print_json, print_lines};
-use crate::archive::survey::{Report, Survey, write_csv, write_page};
+use crate::archive::survey::{Outcome, Report, Survey, write_csv, write_page};
 use crate::archive::{counted, shelf};
 use crate::error::{AboutFile, Error, Result};
 
@@ -36,7 +36,8 @@ impl Arguments {
         for &(path, _, start) in tables.iter().flatten() {
             expect_replaceable(path, start)?;
         }
-        let reports = in_parallel(&shelf::find(&self.folder)?, Report::of);
+        let reports =
+            in_parallel(&shelf::find(&self.folder)?, |file| Report::of(file, self.html.is_some()));
         let survey = Survey::new(reports);
         for &(path, write, _) in tables.iter().flatten() {
             let mut file = BufWriter::new(File::create(path).about(path)?);
@@ -73,8 +74,13 @@ fn lines(image: &Report, survey: &Survey) -> Vec<String> {
         [title.number.map(|_| format!("#{}", title.label())), title.name.clone()]
     });
     let synonyms = (!image.synonyms.is_empty()).then(|| counted(image.synonyms.len(), "synonym"));
-    let facts =
-        title.chain([image.file_system.clone(), Some(counted(image.files, "file")), synonyms]);
+    let smoke = image.smoke.as_ref().map(|smoke| smoke.message.clone());
+    let facts = title.chain([
+        image.file_system.clone(),
+        Some(counted(image.files, "file")),
+        synonyms,
+        smoke,
+    ]);
     let mut lines =
         vec![format!("{}: {}", image.path, facts.flatten().collect::<Vec<_>>().join(", "))];
     lines.extend(image.damage.iter().map(|damage| format!("    damage: {damage}")));
@@ -88,5 +94,10 @@ fn summary(survey: &Survey) -> String {
     let damaged = survey.images.iter().filter(|image| !image.damage.is_empty()).count();
     let (images, groups) =
         (counted(survey.images.len(), "image"), counted(survey.groups.len(), "group"));
-    format!("{images}, {damaged} damaged, {groups} with the same files")
+    let runs = survey.images.iter().filter_map(|image| image.smoke.as_ref());
+    let failing =
+        runs.filter(|smoke| matches!(smoke.outcome, Outcome::Error | Outcome::Fault)).count();
+    format!(
+        "{images}, {damaged} damaged, {failing} stopped by an error, {groups} with the same files"
+    )
 }

@@ -1,6 +1,7 @@
 //! Describes every image of a collection. Only the descriptions are kept, so memory does not grow with the images.
 
 mod page;
+mod smoke;
 mod table;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,8 @@ use trapdoor_machine::disk::image::ImageError;
 use trapdoor_machine::disk::inventory::Damage;
 
 pub(crate) use page::write_page;
+pub(crate) use smoke::Outcome;
+use smoke::Smoke;
 pub(crate) use table::write_csv;
 
 use super::opened::bad_image;
@@ -19,6 +22,7 @@ use super::shelf::Location;
 use super::{Opened, program};
 use crate::eamon::synonyms::{self, Synonym};
 use crate::eamon::title::Title;
+use crate::picture::{Blink, Monitor, Picture};
 
 /// A file with one of these names is reported even if it is no image. Others are passed over.
 const IMAGE_EXTENSIONS: [&str; 15] = [
@@ -46,10 +50,14 @@ pub(crate) struct Report {
     pub files: usize,
     pub programs: Vec<String>,
     pub synonyms: Vec<Synonym>,
+    pub smoke: Option<Smoke>,
     /// An index into the survey's groups.
     pub group: Option<usize>,
     #[serde(skip)]
     files_digest: Option<[u8; 32]>,
+    /// The screen at the end of the smoke run, as a PNG file.
+    #[serde(skip)]
+    picture: Option<Vec<u8>>,
 }
 
 impl Survey {
@@ -75,14 +83,14 @@ impl Survey {
 
 impl Report {
     /// Examines a file. `None` if neither its content nor its name is an image's.
-    pub(crate) fn of(location: &Location) -> Option<Self> {
+    pub(crate) fn of(location: &Location, with_picture: bool) -> Option<Self> {
         let path = location.path();
         let mut report = Self { path: path.to_string_lossy().into_owned(), ..Self::default() };
         let failure = match location.read() {
             Ok(bytes) => {
                 report.sha256 = Some(format!("{:x}", Sha256::digest(&bytes)));
                 match Opened::read(path, &bytes) {
-                    Ok(opened) => return Some(report.describing(&opened)),
+                    Ok(opened) => return Some(report.describing(&opened, with_picture)),
                     Err(ImageError::Empty | ImageError::Unknown) if !is_named_as_image(path) => {
                         return None;
                     }
@@ -95,7 +103,7 @@ impl Report {
         Some(Self { damage: vec![bad_image(failure)], ..report })
     }
 
-    fn describing(mut self, opened: &Opened) -> Self {
+    fn describing(mut self, opened: &Opened, with_picture: bool) -> Self {
         let (disk, inventory) = (opened.disk(), &opened.inventory);
         for file in inventory.files() {
             self.files += 1;
@@ -104,7 +112,11 @@ impl Report {
                 self.synonyms.extend(synonyms::read(&program));
             }
         }
+        let (smoke, screen) = Smoke::run(disk);
+        let draw = |screen| Picture::of(&screen, Monitor::default(), Blink::On).png();
         Self {
+            smoke: Some(smoke),
+            picture: screen.filter(|_| with_picture).map(draw),
             container: Some(opened.image.container.to_string()),
             file_system: Some(opened.file_systems()).filter(|names| !names.is_empty()),
             damage: inventory.damage.clone(),

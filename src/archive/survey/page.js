@@ -1,7 +1,7 @@
 const body = document.querySelector("tbody");
 const rows = [...body.rows].map((row) => ({ row, text: row.textContent.toLowerCase() }));
 const [search, damaged, count] = ["search", "damaged", "count"].map((id) => document.getElementById(id));
-const headings = [...document.querySelectorAll("th")];
+const headings = [...document.querySelectorAll("th:has(button)")];
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** @returns {void} */

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::Survey;
 use super::table::COLUMNS;
 use crate::archive::counted;
@@ -10,16 +12,23 @@ use crate::printable::printable;
 const HEAD: &str = include_str!("page.html");
 const SCRIPT: &str = include_str!("page.js");
 /// A cell with more items than this starts folded.
-const MOST_SHOWN: usize = 2;
+const MOST_SHOWN: usize = 4;
 
 pub(crate) fn write_page(survey: &Survey, output: &mut dyn Write) -> io::Result<()> {
-    write!(output, "{HEAD}<table>\n<thead><tr>")?;
+    write!(output, "{HEAD}<table>\n<thead><tr><th>screen</th>")?;
     for (heading, _) in COLUMNS {
         write!(output, "<th><button>{}</button></th>", heading.replace('_', " "))?;
     }
     writeln!(output, "</tr></thead>\n<tbody>")?;
     for image in &survey.images {
-        write!(output, "<tr>")?;
+        write!(output, "<tr><td>")?;
+        if let Some(png) = image.picture.as_ref().map(|png| BASE64_STANDARD.encode(png)) {
+            write!(
+                output,
+                r#"<img alt="title screen" loading="lazy" src="data:image/png;base64,{png}">"#
+            )?;
+        }
+        write!(output, "</td>")?;
         for (heading, items) in COLUMNS {
             write!(output, r#"<td class="{heading}">{}</td>"#, cell(&items(image)))?;
         }
@@ -37,9 +46,5 @@ fn cell(items: &[String]) -> String {
 }
 
 fn escape(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -7,13 +7,14 @@ use super::{Report, Survey};
 /// A column's heading, and the items in its cell for an image.
 pub(super) type Column = (&'static str, fn(&Report) -> Vec<String>);
 
-pub(super) const COLUMNS: [Column; 11] = [
+pub(super) const COLUMNS: [Column; 12] = [
     ("path", |image| vec![image.path.clone()]),
     ("number", |image| image.eamon.iter().map(|title| title.label()).collect()),
     ("title", |image| image.eamon.iter().filter_map(|title| title.name.clone()).collect()),
     ("container", |image| image.container.iter().cloned().collect()),
     ("file_system", |image| image.file_system.iter().cloned().collect()),
     ("damage", |image| image.damage.iter().map(ToString::to_string).collect()),
+    ("smoke", |image| image.smoke.iter().map(|smoke| smoke.message.clone()).collect()),
     ("group", |image| image.group.iter().map(usize::to_string).collect()),
     ("files", |image| vec![image.files.to_string()]),
     ("programs", |image| image.programs.clone()),

@@ -1,0 +1,101 @@
+//! Starts a disk with no keys, to see how far it gets and what it shows.
+
+use serde::Serialize;
+use trapdoor_interp::applesoft::Applesoft;
+use trapdoor_machine::console::Screen;
+use trapdoor_machine::disk::{Disk, dos33, prodos};
+use trapdoor_machine::{KeyWait, Machine, Stop};
+
+/// Over half an hour of BASIC on a real Apple.
+const MAX_STEPS: u64 = 2_000_000;
+const SLICE: u64 = 10_000;
+/// Enough of the end of the output to hold an error message.
+const KEPT_OUTPUT: usize = 160;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Outcome {
+    Prompt,
+    Ended,
+    Error,
+    Fault,
+    Running,
+    NoProgram,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Smoke {
+    pub outcome: Outcome,
+    pub message: String,
+}
+
+impl Smoke {
+    fn new(outcome: Outcome, message: impl Into<String>) -> Self {
+        Self { outcome, message: message.into() }
+    }
+
+    /// How the run ended, and the screen at that moment if anything ran.
+    pub(super) fn run(disk: &Disk) -> (Self, Option<Screen>) {
+        if dos33::greeting(disk).is_none() && !prodos::is_present(disk) {
+            return (Self::new(Outcome::NoProgram, "has no program to start"), None);
+        }
+        let mut apple = Applesoft::boot(disk.clone());
+        let mut output = Vec::new();
+        let smoke = loop {
+            let stop = apple.run(SLICE);
+            output.extend(apple.take_output().text);
+            output.drain(..output.len().saturating_sub(KEPT_OUTPUT));
+            match stop {
+                Stop::WantsKey(KeyWait::Prompt) | Stop::Ended => {
+                    return (
+                        Self::at_prompt(&String::from_utf8_lossy(&output)),
+                        Some(apple.prompt_screen()),
+                    );
+                }
+                Stop::WantsKey(_) => break Self::new(Outcome::Prompt, "reaches a prompt"),
+                Stop::Fault(fault) => break Self::new(Outcome::Fault, fault.0),
+                Stop::BudgetSpent | Stop::Paused if apple.steps() < MAX_STEPS => {}
+                Stop::BudgetSpent | Stop::Paused => {
+                    break Self::new(Outcome::Running, "runs on without asking for a key");
+                }
+            }
+        };
+        (smoke, Some(apple.screen()))
+    }
+
+    /// Applesoft says `?SYNTAX ERROR IN 10`. DOS says its own message, and then `BREAK IN 10` if a program ran.
+    fn at_prompt(output: &str) -> Self {
+        let mut lines = output
+            .trim_end_matches(']')
+            .lines()
+            .rev()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let (last, before) = (lines.next().unwrap_or(""), lines.next().unwrap_or(""));
+        let is_dos_message = |line: &str| DOS_MESSAGES.iter().any(|ending| line.ends_with(ending));
+        let message = match last.strip_prefix("BREAK") {
+            Some(place) if is_dos_message(before) => format!("{before}{place}"),
+            Some(place) if place.starts_with(" IN ") => last.to_owned(),
+            _ if is_dos_message(last) || last.starts_with('?') && last.contains(" ERROR") => {
+                last.to_owned()
+            }
+            _ => return Self::new(Outcome::Ended, "ends at ]"),
+        };
+        Self::new(Outcome::Error, message)
+    }
+}
+
+/// The ends of the messages of DOS and BASIC.SYSTEM.
+const DOS_MESSAGES: [&str; 11] = [
+    " ERROR",
+    "NOT FOUND",
+    "AVAILABLE",
+    "END OF DATA",
+    "MISMATCH",
+    "TOO LARGE",
+    " FULL",
+    "FILE LOCKED",
+    "PROTECTED",
+    "DIRECT COMMAND",
+    "NOT OPEN",
+];
