@@ -5,6 +5,7 @@ pub(crate) mod diff;
 mod extract;
 mod file_type;
 mod insert;
+pub(crate) mod lint;
 mod manifest;
 mod opened;
 pub(crate) mod program;

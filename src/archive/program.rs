@@ -37,9 +37,20 @@ impl Subject {
 }
 
 /// The program in a file, if it is an Applesoft file that would fit in memory.
-pub(crate) fn on_disk(file: &File, disk: &Disk) -> Option<Program> {
+pub(super) fn on_disk(file: &File, disk: &Disk) -> Option<Program> {
     let is_program = Kind::of(file) == Kind::Applesoft && file.data.length() <= u16::MAX.into();
     is_program.then(|| Program::from_tokenized(&file.data.read(disk)))
+}
+
+/// The programs of an image.
+pub(crate) fn all(image: &Opened) -> impl Iterator<Item = (&File, Program)> {
+    image.inventory.files().filter_map(|file| Some((file, on_disk(file, image.disk())?)))
+}
+
+/// The program that a user named.
+pub(crate) fn named(image: &Opened, name: &str) -> Result<Program> {
+    let program = on_disk(image.find(name, false)?.1, image.disk());
+    program.ok_or_else(|| image.error(format!("{name} is not an Applesoft program")))
 }
 
 pub(super) fn tokenize(listing: &str) -> Result<Vec<u8>, ListingError> {

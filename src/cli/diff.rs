@@ -51,10 +51,7 @@ impl Arguments {
             (Subject::Image(image), None) => {
                 Err(image.error("name the program to compare, with --file"))
             }
-            (Subject::Image(image), Some(name)) => {
-                program::on_disk(image.find(name, false)?.1, image.disk())
-                    .ok_or_else(|| image.error(format!("{name} is not an Applesoft program")))
-            }
+            (Subject::Image(image), Some(name)) => program::named(&image, name),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod describe;
 mod diff;
 mod disk;
+mod lint;
 mod play;
 mod replay;
 mod report;
@@ -59,6 +60,7 @@ enum Command {
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Diff(diff::Arguments),
+    Lint(lint::Arguments),
     Verify(verify::Arguments),
     Completions(describe::Completions),
     Man(describe::Manual),
@@ -78,6 +80,7 @@ impl CommandLine {
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),
+            Command::Lint(arguments) => arguments.run(),
             Command::Verify(arguments) => arguments.run(),
         }
     }

@@ -63,7 +63,7 @@ impl Beginning {
     }
 }
 
-fn starter(name: &str) -> Result<Program> {
+pub(crate) fn starter(name: &str) -> Result<Program> {
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
     let seed = "X=RND(-1-PEEK(78)-256*PEEK(79))";
     Program::from_listing(&format!("1 {seed}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$"))

@@ -13,7 +13,7 @@ mod typist;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub(crate) use beginning::{Beginning, freeze, hash_of};
+pub(crate) use beginning::{Beginning, freeze, hash_of, starter};
 pub(crate) use headless::{DEFAULT_MAX_STEPS, Headless};
 use keys::Keys;
 pub(crate) use recording::{Recording, is_recording};

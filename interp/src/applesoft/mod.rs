@@ -4,6 +4,7 @@
 //! operations (`op`) when first reached, cached (`code`) and run (`execute`). All that a program
 //! can see lies in the 64K, as the ROM has it.
 
+pub mod analysis;
 mod code;
 mod compile;
 mod dispatch;

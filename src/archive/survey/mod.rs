@@ -105,14 +105,13 @@ impl Report {
 
     fn describing(mut self, opened: &Opened, with_picture: bool) -> Self {
         let (disk, inventory) = (opened.disk(), &opened.inventory);
-        for file in inventory.files() {
-            self.files += 1;
-            if let Some(program) = program::on_disk(file, disk) {
-                self.programs.push(file.name.clone());
-                self.synonyms.extend(synonyms::read(&program));
-            }
+        self.files = inventory.files().count();
+        for (file, program) in program::all(opened) {
+            self.programs.push(file.name.clone());
+            self.synonyms.extend(synonyms::read(&program));
         }
-        let (smoke, screen) = Smoke::run(disk);
+        let eamon = Title::read(disk, inventory);
+        let (smoke, screen) = Smoke::run(disk, eamon.as_ref());
         let draw = |screen| Picture::of(&screen, Monitor::default(), Blink::On).png();
         Self {
             smoke: Some(smoke),
@@ -120,7 +119,7 @@ impl Report {
             container: Some(opened.image.container.to_string()),
             file_system: Some(opened.file_systems()).filter(|names| !names.is_empty()),
             damage: inventory.damage.clone(),
-            eamon: Title::read(disk, inventory),
+            eamon,
             files_digest: (self.files > 0).then(|| opened.files_digest()),
             ..self
         }

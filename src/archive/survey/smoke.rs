@@ -6,6 +6,11 @@ use trapdoor_machine::console::Screen;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
+use crate::eamon::roster::{self, Member};
+use crate::eamon::title::Title;
+use crate::eamon::{self, guild};
+use crate::replay::starter;
+
 /// Over half an hour of BASIC on a real Apple.
 const MAX_STEPS: u64 = 2_000_000;
 const SLICE: u64 = 10_000;
@@ -34,12 +39,24 @@ impl Smoke {
         Self { outcome, message: message.into() }
     }
 
-    /// How the run ended, and the screen at that moment if anything ran.
-    pub(super) fn run(disk: &Disk) -> (Self, Option<Screen>) {
-        if dos33::greeting(disk).is_none() && !prodos::is_present(disk) {
-            return (Self::new(Outcome::NoProgram, "has no program to start"), None);
+    /// How far the disk gets, and its first screen if it has a greeting.
+    pub(super) fn run(disk: &Disk, title: Option<&Title>) -> (Self, Option<Screen>) {
+        let (mut smoke, mut screen) =
+            (Self::new(Outcome::NoProgram, "has no program to start"), None);
+        if dos33::greeting(disk).is_some() || prodos::is_present(disk) {
+            let (booted, shown) = Self::of(Applesoft::boot(disk.clone()));
+            (smoke, screen) = (booted, Some(shown));
         }
-        let mut apple = Applesoft::boot(disk.clone());
+        // An adventure's greeting is only a banner. The game is the program that the Main Hall runs.
+        let is_first = |title: &&Title| !title.master && title.part.is_none_or(|part| part == 'A');
+        let adventure = title.filter(is_first).and_then(|title| title.name.as_deref());
+        if let Some(apple) = adventure.and_then(|name| sent_by_the_hall(disk, name)) {
+            smoke = Self::of(apple).0;
+        }
+        (smoke, screen)
+    }
+
+    fn of(mut apple: Applesoft) -> (Self, Screen) {
         let mut output = Vec::new();
         let smoke = loop {
             let stop = apple.run(SLICE);
@@ -49,7 +66,7 @@ impl Smoke {
                 Stop::WantsKey(KeyWait::Prompt) | Stop::Ended => {
                     return (
                         Self::at_prompt(&String::from_utf8_lossy(&output)),
-                        Some(apple.prompt_screen()),
+                        apple.prompt_screen(),
                     );
                 }
                 Stop::WantsKey(_) => break Self::new(Outcome::Prompt, "reaches a prompt"),
@@ -60,7 +77,7 @@ impl Smoke {
                 }
             }
         };
-        (smoke, Some(apple.screen()))
+        (smoke, apple.screen())
     }
 
     /// Applesoft says `?SYNTAX ERROR IN 10`. DOS says its own message, and then `BREAK IN 10` if a program ran.
@@ -83,6 +100,14 @@ impl Smoke {
         };
         Self::new(Outcome::Error, message)
     }
+}
+
+/// A machine that is about to run an adventure, with a ready-made character handed over.
+fn sent_by_the_hall(disk: &Disk, title: &str) -> Option<Applesoft> {
+    let mut disk = disk.clone();
+    let name = eamon::start_program(&disk).unwrap_or_else(|| title.to_owned());
+    roster::hand_over(&mut disk, &Member { record: 1, ..guild::ready_made(&name) }).ok()?;
+    Applesoft::run_program(&starter(&name).ok()?, disk).ok()
 }
 
 /// The ends of the messages of DOS and BASIC.SYSTEM.

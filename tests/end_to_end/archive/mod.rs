@@ -2,6 +2,7 @@
 
 mod collection;
 mod disk;
+mod running;
 mod samples;
 
 use std::fs;

@@ -1,0 +1,119 @@
+//! `trapdoor lint`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde::Serialize;
+use trapdoor_interp::applesoft::listing::Program;
+
+use super::report::{print_json, print_lines, remark, status};
+use crate::archive::lint::{Finding, References, Stock, examine};
+use crate::archive::program::{self, Subject};
+use crate::archive::{Opened, counted};
+use crate::error::Result;
+
+/// Find missing lines and files, bad statements and colliding names; exit with 1 if there are any
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Images, listings or tokenized programs
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Examine only this program of an image
+    #[arg(long, value_name = "NAME")]
+    file: Option<String>,
+    /// The image on which a loose program expects its files
+    #[arg(long, value_name = "IMAGE")]
+    disk: Option<PathBuf>,
+    /// Also show where each line and variable is used
+    #[arg(long)]
+    xref: bool,
+    /// Print an object with `programs`, each with its `findings`
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Examined {
+    path: String,
+    /// The program's name, if it is on an image.
+    file: Option<String>,
+    findings: BTreeSet<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    xref: Option<References>,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let (mut programs, mut all_opened) = (Vec::new(), true);
+        for path in &self.paths {
+            match self.examine(path) {
+                Ok(examined) => programs.extend(examined),
+                Err(error) => {
+                    remark(error);
+                    all_opened = false;
+                }
+            }
+        }
+        let count = programs.iter().map(|program| program.findings.len()).sum();
+        if self.json {
+            print_json(&serde_json::json!({ "programs": programs }))?;
+        } else if all_opened || !programs.is_empty() {
+            print_lines(programs.iter().flat_map(Examined::lines))?;
+            print_lines([format!(
+                "{} in {}",
+                counted(count, "finding"),
+                counted(programs.len(), "program")
+            )])?;
+        }
+        Ok(status(all_opened && count == 0))
+    }
+
+    fn examine(&self, path: &Path) -> Result<Vec<Examined>> {
+        let one = |file, program: &Program, stock: Option<&Stock>| {
+            let (findings, references) = examine(program, stock);
+            Examined {
+                path: path.display().to_string(),
+                file,
+                findings,
+                xref: self.xref.then_some(references),
+            }
+        };
+        match (Subject::at(path)?, &self.file) {
+            (Subject::Program(program), _) => {
+                let disk = self.disk.as_deref().map(Opened::at).transpose()?;
+                Ok(vec![one(
+                    None,
+                    &program,
+                    disk.map(|disk| Stock::of(&disk).with(&program)).as_ref(),
+                )])
+            }
+            (Subject::Image(image), Some(name)) => Ok(vec![one(
+                Some(name.clone()),
+                &program::named(&image, name)?,
+                Some(&Stock::of(&image)),
+            )]),
+            (Subject::Image(image), None) => {
+                let stock = Stock::of(&image);
+                let programs = program::all(&image);
+                Ok(programs
+                    .map(|(file, program)| one(Some(file.name.clone()), &program, Some(&stock)))
+                    .collect())
+            }
+        }
+    }
+}
+
+impl Examined {
+    fn lines(&self) -> Vec<String> {
+        let place =
+            self.file.as_ref().map_or(self.path.clone(), |file| format!("{}: {file}", self.path));
+        let mut lines: Vec<String> =
+            self.findings.iter().map(|finding| format!("{place}: {finding}")).collect();
+        if let Some(references) = &self.xref {
+            lines.push(format!("{place}: where lines and variables are used"));
+            lines.extend(references.rows());
+        }
+        lines
+    }
+}
