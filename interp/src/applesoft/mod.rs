@@ -77,6 +77,7 @@ impl Applesoft {
     /// Sets the counter from which games seed RND, and the byte of RND's own seed that a cold start leaves to chance.
     pub fn set_seed(&mut self, seed: u16) {
         self.apple.memory.set_word(zp::RND, seed);
+        self.apple.is_seeded = true;
         self.apple.memory.set_byte(zp::RNDSEED + 4, (seed ^ seed >> 8) as u8);
     }
 

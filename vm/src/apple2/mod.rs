@@ -86,6 +86,9 @@ pub struct Apple2 {
     dos: dos::Dos,
     basic_system: basic_system::BasicSystem,
     card: monitor::Card,
+    /// Whether the host has put a seed in the counter at $4E, which ProDOS must then not overwrite.
+    #[serde(default)]
+    pub is_seeded: bool,
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,

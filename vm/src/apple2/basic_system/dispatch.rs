@@ -99,6 +99,7 @@ impl Session<'_> {
             let drive = command.byte(b'D').unwrap_or(drive);
             base = vec![self.kernel.volume_in(prodos::unit(slot, drive))?];
             self.kernel.memory.write(global::DEFSLT, &[slot, drive]);
+            self.kernel.note_transfer(zp::INPUT_BUFFER, 1);
         }
         Ok([base, parse_path(text)?].concat())
     }

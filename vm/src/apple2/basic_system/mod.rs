@@ -10,6 +10,7 @@ mod entries;
 mod error;
 mod global;
 mod hooks;
+mod outcome;
 mod statement;
 mod text_files;
 mod variables;
@@ -111,7 +112,12 @@ impl Apple2 {
         let BasicSystem { kernel, state, .. } = &mut self.basic_system;
         Session {
             state,
-            kernel: Kernel { state: kernel, memory: &mut self.memory, drives: &mut self.drives },
+            kernel: Kernel {
+                state: kernel,
+                memory: &mut self.memory,
+                drives: &mut self.drives,
+                keeps_seed: self.is_seeded,
+            },
         }
     }
 }

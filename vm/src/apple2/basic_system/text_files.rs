@@ -126,7 +126,7 @@ impl Session<'_> {
         if let Some(lines) = self.listing(number) {
             return lines.pop().ok_or(Error::END_OF_DATA);
         }
-        let mut line = self.kernel.read(number, LONGEST_LINE)?;
+        let mut line = self.read_to_input_buffer(number, LONGEST_LINE)?;
         line.pop_if(|last| *last | HIGH_BIT == RETURN);
         Ok(line)
     }
@@ -135,8 +135,14 @@ impl Session<'_> {
     pub(super) fn read_key(&mut self, number: u8) -> Result<u8> {
         match self.listing(number) {
             Some(_) => self.read_line(number).map(|_| RETURN),
-            None => Ok(self.kernel.read(number, 1)?[0] | HIGH_BIT),
+            None => Ok(self.read_to_input_buffer(number, 1)?[0] | HIGH_BIT),
         }
+    }
+
+    fn read_to_input_buffer(&mut self, number: u8, count: usize) -> Result<Vec<u8>> {
+        let bytes = self.kernel.read(number, count);
+        self.kernel.note_transfer(zp::INPUT_BUFFER, bytes.as_ref().map_or(0, Vec::len));
+        Ok(bytes?)
     }
 
     pub(super) fn write_byte(&mut self, byte: u8) -> Result<()> {
@@ -153,6 +159,7 @@ impl Session<'_> {
     pub(super) fn end_transfer(&mut self) -> Result<()> {
         match std::mem::take(&mut self.state.mode) {
             Mode::Write { number, pending } if !pending.is_empty() => {
+                self.kernel.note_transfer(self.kernel.memory.word(zp::MEMSIZ), pending.len());
                 Ok(self.kernel.write(number, &pending)?)
             }
             _ => Ok(()),

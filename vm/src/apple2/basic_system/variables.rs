@@ -10,7 +10,7 @@ use trapdoor_roms::zp;
 use super::error::{Error, Result};
 use crate::apple2::Memory;
 
-const HEADER: usize = 5;
+pub const HEADER: usize = 5;
 const SIMPLE_VARIABLE: usize = 7;
 const DESCRIPTOR: usize = 3;
 

@@ -5,7 +5,7 @@ use trapdoor_roms::zp;
 use super::command::{Command, Verb};
 use super::error::{Error, Result};
 use super::text_files::BUFFER_SIZE;
-use super::variables::Variables;
+use super::variables::{HEADER, Variables};
 use super::{Outcome, Session, global};
 use crate::apple2::prodos::global::is_free;
 use crate::disk::prodos::{Info, Name, file_type};
@@ -76,6 +76,7 @@ impl Session<'_> {
 
     pub(super) fn restore(&mut self, command: &Command) -> Result<()> {
         let (path, _) = self.existing(command, Some(file_type::VAR))?;
+        self.kernel.note_transfer(self.kernel.memory.word(zp::MEMSIZ), 0);
         Variables::from_file(&self.read_file(&path, 0, None)?)?.restore(self.kernel.memory)
     }
 
@@ -109,6 +110,7 @@ impl Session<'_> {
         let bytes = self.kernel.memory.slice(address, length.into()).to_vec();
         self.kernel.memory.set_word(global::VADDR, address);
         self.write_file(&path, command.value(b'B'), &bytes)?;
+        self.kernel.note_transfer(address, bytes.len());
         if command.value(b'B').is_none() && entry.info.file_type == file_type::BIN {
             self.set_aux_type(&path, address)?;
         }
@@ -125,6 +127,7 @@ impl Session<'_> {
             return Err(Error::NO_BUFFERS);
         }
         self.kernel.memory.write(address, bytes);
+        self.kernel.note_transfer(address, bytes.len());
         Ok(())
     }
 
@@ -139,6 +142,8 @@ impl Session<'_> {
     fn replace_file(&mut self, command: &Command, kind: u8, aux: u16, bytes: &[u8]) -> Result<()> {
         let (path, _) = self.existing_or_new(command, kind, aux)?;
         self.write_file(&path, None, bytes)?;
+        self.kernel
+            .note_transfer(aux, bytes.len() - if kind == file_type::VAR { HEADER } else { 0 });
         self.set_aux_type(&path, aux)
     }
 

@@ -262,7 +262,9 @@ impl Apple2 {
                 .for_each(|(column, byte)| self.set_text_byte(self.text_place(base, column), byte));
         }
         self.set_cursor_column(column.min(width - 1));
-        self.select_row(self.memory.byte(zp::CV));
+        if changes {
+            self.select_row(self.memory.byte(zp::CV));
+        }
     }
 
     /// Throws the switches, and opens the window wide.

@@ -84,6 +84,7 @@ impl Kernel<'_> {
             return Err(Code::BAD_BUFFER);
         }
         self.memory.write(address, bytes);
+        self.note_transfer(address, bytes.len());
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ pub mod global;
 mod mli;
 
 use serde::{Deserialize, Serialize};
+use trapdoor_roms::zp;
 
 use super::Memory;
 use crate::disk::prodos::{self as volume, Entry, Info, Name, OpenFile, file_type};
@@ -74,6 +75,7 @@ pub struct Kernel<'a> {
     pub state: &'a mut KernelState,
     pub memory: &'a mut Memory,
     pub drives: &'a mut [Option<Disk>; 2],
+    pub keeps_seed: bool,
 }
 
 /// A device's number: the drive in bit 7, then the slot.
@@ -125,6 +127,14 @@ impl Kernel<'_> {
                 Ok([self.state.prefix.clone(), volume::parse_path(text)?].concat())
             }
             _ => Err(Code::BAD_PATH),
+        }
+    }
+
+    /// The real kernel leaves its pointer into the caller's buffer in the counter from which games
+    /// seed RND. There a key wait makes it random again; here a host's seed stays in its place.
+    pub fn note_transfer(&mut self, buffer: u16, count: usize) {
+        if !self.keeps_seed {
+            self.memory.set_word(zp::RND, buffer.wrapping_add(count as u16));
         }
     }
 

@@ -1,0 +1,2 @@
+1 D$ = CHR$(4)
+10 PRINT D$"PR#3": PRINT "A"
