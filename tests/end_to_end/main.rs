@@ -2,10 +2,12 @@
 
 mod archive;
 mod bad_input;
+mod bundled;
 mod cases;
 mod eamon;
 mod eamon_disks;
 mod fortran;
+mod media;
 mod play;
 mod saves;
 mod support;

@@ -28,7 +28,8 @@ fn a_plotted_block_is_in_the_png_at_its_place_and_in_its_colour() {
     sandbox.write("plot.bas", "10 GR: COLOR= 9: PLOT 2,3: GET K$");
     assert!(sandbox.run(&["replay", "plot.bas", "--png", "plot.png"], "").status.success());
 
-    let mut decoder = png::Decoder::new(BufReader::new(File::open(sandbox.path("plot.png")).unwrap()));
+    let mut decoder =
+        png::Decoder::new(BufReader::new(File::open(sandbox.path("plot.png")).unwrap()));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut pixels = vec![[0; 3]; 560 * 384];
     decoder.read_info().unwrap().next_frame(pixels.as_flattened_mut()).unwrap();
