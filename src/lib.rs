@@ -3,7 +3,7 @@
 //! [`Replay`] runs a disk image, a listing or a PDP-11 program with no display, types keys at it,
 //! and gives back what the real machine would have printed:
 //!
-//! ```no_run
+//! ```
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("greet.bas");
 //! std::fs::write(&path, r#"10 INPUT "NAME? ";N$: PRINT "HAIL, ";N$"#)?;

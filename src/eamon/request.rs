@@ -2,7 +2,8 @@
 
 /// A request is the last thing printed, and short.
 const LONGEST_REQUEST: usize = 260;
-const VERBS: [&str; 5] = ["INSERT", "PUT", "PLACE", "TURN", "FLIP"];
+const VERBS: [&str; 9] =
+    ["INSERT", "REINSERT", "PUT", "PLACE", "REPLACE", "TURN", "FLIP", "CHANGE", "SWITCH"];
 const KEY_WORDS: [&str; 5] = ["PRESS", "HIT", "TYPE", "TOUCH", "KEY"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +90,7 @@ mod tests {
             ("PUT A <<BLANK>> DISK IN DRIVE 1 AND HIT RETURN", Request::SaveDisk),
             ("INSERT YOUR SAVE GAME DISKETTE", Request::SaveDisk),
             ("TURN THE DISK OVER TO SIDE B.\nPRESS <B>", Request::Part(2)),
+            ("PLEASE CHANGE TO DISK SIDE A.\nPRESS <A>", Request::Part(1)),
             ("INSERT DISK THREE---THE PEAK", Request::Part(3)),
             ("INSERT DISK`r AND PRESS 'C'", Request::Part(2)),
             ("INSERT THE 'OLD MILL' DISK", Request::Adventure("INSERT THE OLD MILL DISK".into())),

@@ -11,7 +11,7 @@ use crate::eamon::roster::{self, Member};
 use crate::eamon::{self, Command, Quest, Request, guild, look_ahead};
 use crate::error::{Error, Result};
 use crate::replay::Beginning;
-use crate::saves::{self, Floppy, Save};
+use crate::saves::{self, Floppy, Save, SaveFile};
 
 /// Someone who could set out, and the disk to which they would come home.
 #[derive(Clone)]
@@ -44,8 +44,9 @@ impl Game {
             }
         }
         let mut made = guild::ready_made(&self.subject.title);
-        let is_taken =
-            |made: &Member| all.iter().chain(&absent).any(|c| c.member.name() == made.name());
+        let out = self.travellers(&guild, |_| true);
+        let known = all.iter().map(|other| &other.member).chain(out.iter().map(|(other, _)| other));
+        let is_taken = |made: &Member| known.clone().any(|other| other.name() == made.name());
         let (name, rest) = (made.name().to_owned(), made.fields[made.name().len()..].to_owned());
         for number in 2.. {
             if !is_taken(&made) {
@@ -60,9 +61,14 @@ impl Game {
 
     /// The characters of this home who are out in games that nobody is playing, each with the game's title.
     pub(super) fn absentees(&self, home: &Floppy) -> Vec<(Member, String)> {
+        self.travellers(home, |file| !file.is_in_use())
+    }
+
+    fn travellers(&self, home: &Floppy, counts: fn(&SaveFile) -> bool) -> Vec<(Member, String)> {
         let files = self.keeper.home.saves().into_iter();
-        let idle = files.filter(|file| file.kind == saves::Kind::Autosave && !file.is_in_use());
-        idle.filter_map(|file| saves::read::<Save>(&file.path).ok()?.value)
+        files
+            .filter(|file| file.kind == saves::Kind::Autosave && counts(file))
+            .filter_map(|file| saves::read::<Save>(&file.path).ok()?.value)
             .filter(|save| save.quest.home.as_ref() == Some(&home.label.id))
             .filter_map(|save| Some((save.quest.away?.member, save.title)))
             .filter(|(member, _)| roster::find(&home.disk, member.name()).is_none())

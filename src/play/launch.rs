@@ -171,8 +171,12 @@ impl Launch {
         let mut found: Vec<_> = found.collect();
         let is_known =
             |found: &Floppy| known.as_ref().is_some_and(|k| k.label.id == found.label.id);
-        // The one that was played before has the player's characters.
-        found.sort_by_key(|master| !is_known(master));
+        let is_dated = |master: &Floppy| {
+            let mut files = dos33::catalog(&master.disk).flatten();
+            files.any(|file| file.name.to_ascii().starts_with("LAST UPDATE"))
+        };
+        // The one that was played before has the player's characters; a dated one has had its bugs mended.
+        found.sort_by_key(|master| (!is_known(master), !is_dated(master)));
         let titles = library.titles();
         let known = known.filter(|_| !titles.is_empty());
         if let Some(master) = given.or(found.into_iter().next()).or(known) {

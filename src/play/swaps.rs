@@ -94,6 +94,8 @@ impl Game {
 
     fn prepare_for(&mut self, command: &Command) -> Result<()> {
         let request = Request::in_text(&self.ledger.reply);
+        let speaks_of_disks =
+            self.ledger.reply.windows(4).any(|word| word.eq_ignore_ascii_case(b"DISK"));
         let save_disk = self.save_disk();
         let has_save_disk = self.ledger.drives.drive_of(&save_disk.label.id) == Some(1);
         let is_homeward = command.is("RUN", eamon::HALL)
@@ -108,7 +110,7 @@ impl Game {
         } else if is_homeward && self.ledger.quest.away.is_some() {
             self.swap_home()?;
         } else if matches!(request, Some(Request::Adventure(_))) && !self.hall_is_asking()
-            || request.is_none() && has_save_disk && command.file != "MAIN PGM"
+            || request.is_none() && (speaks_of_disks || has_save_disk && command.file != "MAIN PGM")
         {
             self.swap_to_file(command)?;
         }

@@ -26,7 +26,7 @@ use crate::open::{Dos, Options};
 
 /// A run of a program with no display, as by `trapdoor replay`. It writes to no file.
 ///
-/// ```no_run
+/// ```
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("endless.bas");
 /// use trapdoor_vm::Replay;

@@ -30,7 +30,7 @@ use crate::error::{AboutFile, Error, Result};
 
 /// The data folder. Nothing is made there before the first write.
 #[derive(Clone, Debug)]
-pub(crate) struct Home(PathBuf);
+pub(crate) struct Home(pub(crate) PathBuf);
 
 impl Home {
     /// The folder that `TRAPDOOR_HOME` names, or else the system's place for a user's data.

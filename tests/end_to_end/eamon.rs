@@ -1,7 +1,7 @@
 //! Characters that go out and come home, and disks that swap themselves.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::Stdio;
 use std::thread;
 use std::time::Duration;
@@ -105,13 +105,16 @@ fn killed_at_200_random_moments_the_character_is_always_whole() {
         let mut command = sandbox.command(&["disks", "--resume"]);
         let mut game = command
             .stdin(Stdio::piped())
-            .stdout(Stdio::null())
+            .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
         game.stdin.as_ref().unwrap().write_all(keys.as_bytes()).unwrap();
         random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        thread::sleep(Duration::from_micros(u64::from(random >> 15)));
+        // The text says how far the game is, however busy the computer; the delay picks a moment in the turn.
+        let mut text = vec![0; (random >> 8) as usize % 400];
+        game.stdout.as_mut().unwrap().read_exact(&mut text).unwrap();
+        thread::sleep(Duration::from_micros(u64::from(random >> 18)));
         game.kill().unwrap();
         game.wait().unwrap();
 

@@ -74,11 +74,12 @@ impl Applesoft {
         self.apple.drives[usize::from(drive == 2)].replace(disk)
     }
 
-    /// Sets the counter from which games seed RND, and the byte of RND's own seed that a cold start leaves to chance.
+    /// Sets the counter from which games seed RND, and stirs RND's own seed for programs that never do.
     pub fn set_seed(&mut self, seed: u16) {
         self.apple.memory.set_word(zp::RND, seed);
         self.apple.is_seeded = true;
-        self.apple.memory.set_byte(zp::RNDSEED + 4, (seed ^ seed >> 8) as u8);
+        let middle = self.apple.memory.word(zp::RNDSEED + 2);
+        self.apple.memory.set_word(zp::RNDSEED + 2, middle ^ seed);
     }
 
     /// The screen as it stood before the last `]` prompt.
