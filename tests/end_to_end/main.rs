@@ -6,6 +6,7 @@ mod bundled;
 mod cases;
 mod eamon;
 mod eamon_disks;
+mod formats;
 mod fortran;
 mod media;
 mod play;
