@@ -41,6 +41,8 @@ const COMMANDS: [(&str, Need); 17] = [
     ("WRITE", Need::Makes),
     ("DELETE", Need::Deletes),
 ];
+/// The program of an Eamon Master to which a dead character's player returns.
+const GATE: &str = "THE WONDERFUL WORLD OF EAMON";
 const CONTROL_D: &str = "{$04}";
 /// How many ways of writing ctrl-D are looked for in one program.
 const MOST_SIGNALS: usize = 32;
@@ -76,7 +78,7 @@ impl Stock {
             .map(|file| String::from_utf8_lossy(&name::unescape(&file.name)).into_owned())
             .collect();
         if Title::read(image.disk(), &image.inventory).is_some() {
-            names.extend([HALL, VISITOR, roster::FILE, roster::HAND_OVER].map(String::from));
+            names.extend([GATE, HALL, VISITOR, roster::FILE, roster::HAND_OVER].map(String::from));
         }
         stock.names = names.iter().map(|name| stock.key(name)).collect();
         program::all(image).fold(stock, |stock, (_, program)| stock.with(&program))

@@ -50,8 +50,17 @@ impl Smoke {
         // An adventure's greeting is only a banner. The game is the program that the Main Hall runs.
         let is_first = |title: &&Title| !title.master && title.part.is_none_or(|part| part == 'A');
         let adventure = title.filter(is_first).and_then(|title| title.name.as_deref());
-        if let Some(apple) = adventure.and_then(|name| sent_by_the_hall(disk, name)) {
-            smoke = Self::of(apple).0;
+        match (adventure.filter(|_| dos33::is_present(disk)), eamon::start_program(disk)) {
+            (Some(_), Some(name)) => {
+                smoke = sent_by_the_hall(disk, &name).map_or(smoke, |apple| Self::of(apple).0)
+            }
+            (Some(name), None) => {
+                smoke = Self::new(
+                    Outcome::Error,
+                    format!("FILE NOT FOUND: {name}, which EAMON.NAME names"),
+                )
+            }
+            (None, _) => {}
         }
         (smoke, screen)
     }
@@ -103,11 +112,10 @@ impl Smoke {
 }
 
 /// A machine that is about to run an adventure, with a ready-made character handed over.
-fn sent_by_the_hall(disk: &Disk, title: &str) -> Option<Applesoft> {
+fn sent_by_the_hall(disk: &Disk, name: &str) -> Option<Applesoft> {
     let mut disk = disk.clone();
-    let name = eamon::start_program(&disk).unwrap_or_else(|| title.to_owned());
-    roster::hand_over(&mut disk, &Member { record: 1, ..guild::ready_made(&name) }).ok()?;
-    Applesoft::run_program(&starter(&name).ok()?, disk).ok()
+    roster::hand_over(&mut disk, &Member { record: 1, ..guild::ready_made(name) }).ok()?;
+    Applesoft::run_program(&starter(name).ok()?, disk).ok()
 }
 
 /// The ends of the messages of DOS and BASIC.SYSTEM.
