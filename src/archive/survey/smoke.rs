@@ -67,8 +67,11 @@ impl Smoke {
 
     fn of(mut apple: Applesoft) -> (Self, Screen) {
         let mut output = Vec::new();
+        let mut is_polling = false;
         let smoke = loop {
             let stop = apple.run(SLICE);
+            // A prompt that blinks while it polls the keyboard never counts as a wait.
+            is_polling |= apple.steps() > MAX_STEPS / 2 && apple.apple().keyboard.polls() > 0;
             output.extend(apple.take_output().text);
             output.drain(..output.len().saturating_sub(KEPT_OUTPUT));
             match stop {
@@ -78,12 +81,12 @@ impl Smoke {
                         apple.prompt_screen(),
                     );
                 }
-                Stop::WantsKey(_) => break Self::new(Outcome::Prompt, "reaches a prompt"),
                 Stop::Fault(fault) => break Self::new(Outcome::Fault, fault.0),
                 Stop::BudgetSpent | Stop::Paused if apple.steps() < MAX_STEPS => {}
-                Stop::BudgetSpent | Stop::Paused => {
+                Stop::BudgetSpent | Stop::Paused if !is_polling => {
                     break Self::new(Outcome::Running, "runs on without asking for a key");
                 }
+                _ => break Self::new(Outcome::Prompt, "reaches a prompt"),
             }
         };
         (smoke, apple.screen())
