@@ -210,7 +210,7 @@ mod tests {
         for text in [
             r#"PRINT "A:"B$;,TAB(3)C,: PRINT "OPEN"#,
             r#"INPUT "N? ";N$,A(I): GET K$: READ A,B"#,
-            "IF A THEN IF B THEN REM : NOT CODE",
+            "IF X THEN IF Y THEN REM : NOT CODE",
             "DEF FN A(X) = X * 2: DATA 1,IF: & S,A$: CALL 520\"NAME\"",
             "GOSUB 20 THE SUBROUTINE: FOR I = 1 TO 2 STEP 1: NEXT I,J",
         ] {
