@@ -9,6 +9,7 @@ mod eamon_disks;
 mod formats;
 mod fortran;
 mod media;
+mod pdp11;
 mod play;
 mod saves;
 mod support;

@@ -12,6 +12,8 @@ mod kernel;
 mod rt11;
 mod runtime;
 mod system;
+#[cfg(test)]
+mod tests;
 mod unix;
 
 pub use binary::{Binary, LoadError};

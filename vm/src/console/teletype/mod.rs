@@ -1,6 +1,8 @@
 //! The PDP-11's terminal: a keyboard that gathers lines, and the last of what was printed, fitted to the screen.
 
 mod layout;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 

@@ -7,6 +7,8 @@ pub(super) const SIGN: u64 = 1 << 63;
 pub(super) const BIAS: i32 = 128;
 const FRACTION_BITS: u32 = 55;
 const TOP: u64 = 1 << 63;
+/// The adder ignores a number that it would have to shift further than this.
+const MAX_ALIGNMENT: u32 = 59;
 
 /// A number with its exponent unbounded, and eight guard bits below its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +93,8 @@ impl Float {
         let magnitude = |float: Self| (float.exponent, float.fraction);
         let (large, small) =
             if magnitude(self) < magnitude(other) { (other, self) } else { (self, other) };
-        let aligned = small.fraction.unbounded_shr(large.exponent.abs_diff(small.exponent));
+        let shift = large.exponent.abs_diff(small.exponent);
+        let aligned = if shift <= MAX_ALIGNMENT { small.fraction >> shift } else { 0 };
         if large.negative != small.negative {
             return Self::normalized(large.negative, large.exponent, large.fraction - aligned);
         }

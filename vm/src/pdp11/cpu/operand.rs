@@ -118,11 +118,11 @@ impl Core<'_> {
     #[inline(always)]
     pub(super) fn place(&mut self, operand: u16, size: u16) -> Result<Place, Trap> {
         let number = register(operand);
-        let step = if number == PC || (number == SP && size == 1) { 2 } else { size };
+        let step = if number >= SP && size == 1 { 2 } else { size };
         let pointer = match operand >> 3 & 7 {
             0 => return Err(Trap::Illegal),
             1 => return Ok(self.pointee(number)),
-            2 => return Ok(self.post_increment(number, step)),
+            2 => return Ok(self.post_increment(number, if number == PC { 2 } else { step })),
             4 => return Ok(self.pre_decrement(number, step)),
             6 => return self.indexed(number),
             3 => self.post_increment(number, 2),

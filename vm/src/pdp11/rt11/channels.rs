@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::console::without_padding;
-use super::load::{AFTER_COMPLETION, MONITOR};
+use super::load::{AFTER_COMPLETION, CHANNEL_TABLE, MONITOR};
 use super::{Failure, Monitor, Request, job};
 use crate::disk::rt11::{self, Entry, Name, Room};
 use crate::disk::{BLOCK_SIZE, Disk};
@@ -104,6 +104,18 @@ impl Monitor<'_, '_> {
         self.system.kernel.volume.as_mut().ok_or(NO_SUCH_DEVICE)
     }
 
+    /// Opens or frees a channel, and gives what it was. Programs look at the first 16 in the monitor's memory.
+    pub(super) fn assign(&mut self, number: u8, channel: Option<Channel>) -> Option<Channel> {
+        if number <= OVERLAY_CHANNEL {
+            let words = channel.map(|channel| channel.words()).unwrap_or_default();
+            self.image.cpu.set_words(CHANNEL_TABLE + 10 * u16::from(number), &words);
+        }
+        match channel {
+            Some(channel) => self.state.channels.insert(number, channel),
+            None => self.state.channels.remove(&number),
+        }
+    }
+
     pub(super) fn device_status(&mut self, name: u16) -> Request {
         let buffer = self.image.cpu.pop();
         let device = Device::named(self.image.cpu.word(name)).ok_or(Failure::Code(0))?;
@@ -144,7 +156,7 @@ impl Monitor<'_, '_> {
         let (device, name) = self.resolve(number, spec)?;
         let file = name.map(|name| Ok::<_, Failure>(open(self.volume()?, name)?)).transpose()?;
         self.set_r0(file.map_or(0, |file| file.blocks));
-        self.state.channels.insert(number, file.unwrap_or(Channel::of_device(device)));
+        self.assign(number, Some(file.unwrap_or(Channel::of_device(device))));
         Ok(())
     }
 
@@ -178,16 +190,14 @@ impl Monitor<'_, '_> {
     }
 
     pub(super) fn close(&mut self, channel: u8) -> Request {
-        if let Some(Channel { entered: Some(name), start, used, .. }) =
-            self.state.channels.remove(&channel)
-        {
+        if let Some(Channel { entered: Some(name), start, used, .. }) = self.assign(channel, None) {
             rt11::close(self.volume()?, name, start, used)?;
         }
         Ok(())
     }
 
     pub(super) fn purge(&mut self, channel: u8) {
-        if let Some(Channel { entered: Some(_), start, .. }) = self.state.channels.remove(&channel)
+        if let Some(Channel { entered: Some(_), start, .. }) = self.assign(channel, None)
             && let Ok(volume) = self.volume()
         {
             // If the program has rewritten the directory, there may be nothing left to give up.
@@ -238,9 +248,7 @@ impl Monitor<'_, '_> {
         let [status, start, blocks, used] = self.image.cpu.words(buffer);
         if status & OPEN != 0 {
             let device = Device::ALL[usize::from(status >> 1 & 3)];
-            self.state
-                .channels
-                .insert(number, Channel { device, start, blocks, used, entered: None });
+            self.assign(number, Some(Channel { device, start, blocks, used, entered: None }));
         }
         Ok(())
     }
@@ -264,7 +272,7 @@ impl Monitor<'_, '_> {
             let bytes = self.image.cpu.data()[memory].to_vec();
             self.write_device(channel.device, first, &bytes)?;
             channel.used = channel.used.max(block + blocks);
-            self.state.channels.insert(number, channel);
+            self.assign(number, Some(channel));
         } else {
             let mut bytes = self.read_device(channel.device, first, blocks)?;
             bytes.resize(length, 0);

@@ -9,9 +9,10 @@ use crate::pdp11::binary::Image;
 use crate::pdp11::cpu::{Cpu, PC, SP, word_at};
 
 /// The devices' registers would lie above this.
-const TOP_OF_MEMORY: u16 = 0o157777;
+pub(super) const TOP_OF_MEMORY: u16 = 0o157777;
 /// Where the monitor's table of fixed offsets is. A program may have all memory below it.
 pub(super) const MONITOR: u16 = 0o156000;
+pub(super) const CHANNEL_TABLE: u16 = MONITOR + 4;
 /// `MOV (SP)+,R1`, `MOV (SP)+,R0` and `RTI`: where a completion routine returns to.
 pub(super) const AFTER_COMPLETION: u16 = MONITOR + 0o600;
 /// The room that the real monitor's file routines take when they are in memory.
@@ -26,7 +27,12 @@ const FIXED_OFFSETS: &[(u16, &[u16])] = &[
     (0o276, &[4]),
     // The console's registers, and the largest file.
     (0o304, &[0o177560, 0o177562, 0o177564, 0o177566, u16::MAX]),
+    // Which device the system is on.
+    (0o364, &[2]),
     (0o374, &[FILE_ROUTINES_SIZE]),
+    // Where the names of the devices are, and those: TT, RK, LP and NL.
+    (0o404, &[0o500]),
+    (0o500, &[0o100040, 0o71070, 0o46600, 0o54540]),
     (AFTER_COMPLETION - MONITOR, &[0o12601, 0o12600, 2]),
 ];
 
@@ -68,7 +74,9 @@ pub(super) fn load(volume: &Disk, name: Name) -> Result<(Image, Entry), LoadErro
         cpu.set_words(MONITOR + offset, words);
     }
     cpu.set_words(low::BUS_ERROR_VECTOR, &[0; 4]);
-    cpu.set_words(low::ERROR, &[0]);
+    // Programs read the word before the EMT handler to learn about the monitor.
+    cpu.set_word(low::EMT_VECTOR, AFTER_COMPLETION);
+    cpu.set_word(low::ERROR, 0);
     cpu.set_word(low::MONITOR, MONITOR);
     cpu.registers[PC] = cpu.word(low::START);
     cpu.registers[SP] = Some(cpu.word(low::STACK)).filter(|&top| top != 0).unwrap_or(DEFAULT_STACK);
@@ -83,7 +91,7 @@ impl Monitor<'_, '_> {
             loaded.map_err(|error| Failure::Unsupported(format!("{name}: {error}")))?;
         *self.image = image;
         if self.job_has(job::OVERLAID) {
-            self.state.channels.insert(OVERLAY_CHANNEL, Channel::of_file(&file));
+            self.assign(OVERLAY_CHANNEL, Some(Channel::of_file(&file)));
         }
         Ok(())
     }

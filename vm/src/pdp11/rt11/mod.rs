@@ -29,6 +29,7 @@ mod low {
     pub const ILLEGAL_VECTOR: u16 = 0o10;
     pub const BREAKPOINT_VECTOR: u16 = 0o14;
     pub const IOT_VECTOR: u16 = 0o20;
+    pub const EMT_VECTOR: u16 = 0o30;
     pub const TRAP_VECTOR: u16 = 0o34;
     pub const START: u16 = 0o40;
     pub const STACK: u16 = 0o42;

@@ -7,7 +7,7 @@
 //! | 374 | R0's high byte; the low one is the channel | |
 //! | 375 | the same, in the word that R0 points at | the words after it |
 
-use super::load::MONITOR;
+use super::load::{CHANNEL_TABLE, MONITOR, TOP_OF_MEMORY};
 use super::{Failure, Monitor, Request, low};
 use crate::disk::rt11::TODAY;
 
@@ -142,14 +142,16 @@ impl Monitor<'_, '_> {
             // The single-job monitor has no timer, and no other job to guard against.
             DEVICE | CDFN | MRKT | CMKT | TWAIT | PROTECT | CNTXSW => {}
             // The job's number, its high and low limits, and where its channels are.
-            GTJB => cpu.set_words(first, &[0, MONITOR - 2, 0, MONITOR + 4]),
+            GTJB => cpu.set_words(first, &[0, MONITOR - 2, 0, CHANNEL_TABLE]),
             GTIM => {
                 let ticks = self.system.time_of_day() * TICKS_PER_SECOND;
                 cpu.set_words(first, &[(ticks >> 16) as u16, ticks as u16]);
             }
             CSTAT => self.channel_status(channel, first)?,
             SFPA => self.state.float_handler = first,
-            GVAL if first < 0o500 => cpu.registers[0] = cpu.word(MONITOR + first),
+            GVAL if first <= TOP_OF_MEMORY - MONITOR => {
+                cpu.registers[0] = cpu.word(MONITOR + first)
+            }
             GVAL => return Err(Failure::Code(0)),
             SCCA => self.state.keeps_ctrl_c = first != 0,
             _ => return Err(unsupported(0o375, code)),
