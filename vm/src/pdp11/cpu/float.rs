@@ -7,10 +7,10 @@ pub(super) const SIGN: u64 = 1 << 63;
 pub(super) const BIAS: i32 = 128;
 const FRACTION_BITS: u32 = 55;
 const TOP: u64 = 1 << 63;
-/// The adder ignores a number that it would have to shift further than this.
-const MAX_ALIGNMENT: u32 = 59;
+/// The unit adds and multiplies with 59 bits: three more than a double has.
+const WORKING_BITS: u64 = !0 << 5;
 
-/// A number with its exponent unbounded, and eight guard bits below its fraction.
+/// A number with its exponent unbounded, and guard bits below its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Float {
     negative: bool,
@@ -94,7 +94,7 @@ impl Float {
         let (large, small) =
             if magnitude(self) < magnitude(other) { (other, self) } else { (self, other) };
         let shift = large.exponent.abs_diff(small.exponent);
-        let aligned = if shift <= MAX_ALIGNMENT { small.fraction >> shift } else { 0 };
+        let aligned = small.fraction.unbounded_shr(shift) & WORKING_BITS;
         if large.negative != small.negative {
             return Self::normalized(large.negative, large.exponent, large.fraction - aligned);
         }
@@ -107,7 +107,7 @@ impl Float {
     pub(super) fn times(self, other: Self) -> Self {
         let product = (u128::from(self.fraction) * u128::from(other.fraction)) >> 64;
         let exponent = self.exponent + other.exponent - BIAS;
-        Self::normalized(self.negative != other.negative, exponent, product as u64)
+        Self::normalized(self.negative != other.negative, exponent, product as u64 & WORKING_BITS)
     }
 
     /// `None` for a division by zero.

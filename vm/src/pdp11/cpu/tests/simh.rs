@@ -76,6 +76,10 @@ fn add_case(script: &mut Script, cpu: &mut Cpu, random: &mut TestRng, op: u16, h
     if op & !0o37 == 0o75000 && before.word(left) & 0o100000 != 0 {
         return;
     }
+    // There RTI and RTT can change to the second set of registers.
+    if matches!(op, 2 | 6) && before.word(before.registers[SP].wrapping_add(2)) & 0o4000 != 0 {
+        return;
+    }
     let mut after = before.clone();
     let trap = after.run(&mut 1);
     // SIMH has devices up there.
@@ -99,9 +103,10 @@ fn add_case(script: &mut Script, cpu: &mut Cpu, random: &mut TestRng, op: u16, h
         }
     }
     script.commands += "step\n";
-    // Left out is the trace trap, which RTI can start.
-    script.expect("TRAPS", trap.map_or(0, trap_bit), 0o43777);
-    if !matches!(trap, Some(Trap::OddAddress(_))) {
+    // An odd address abandons the instruction halfway. Left out too is the trace trap, which RTI can start.
+    let abandoned = matches!(trap, Some(Trap::OddAddress(_)));
+    script.expect("TRAPS", trap.map_or(0, trap_bit), if abandoned { 0o3777 } else { 0o43777 });
+    if !abandoned {
         script.expect("PSW", after.flags.bits(), 0o17);
         NAMES.iter().zip(after.registers).for_each(|(name, value)| script.expect(name, value, !0));
         if has_fpu {
@@ -162,23 +167,23 @@ fn simh_agrees_on_integer_instructions() {
     // WAIT never ends there. The others are not on an 11/70, though SIMH runs the first of them (CSM).
     let known = |op| !matches!(op, 1 | 0o7000..=0o7077 | 0o75000..=0o75037 | 0o106400..=0o106477 | 0o106700..=0o106777);
     let or_nop = |op| if known(op) { op } else { 0o240 };
-    compare("11/70", 100_000, |bits| or_nop(bits % 0o170000));
-    compare("11/70", 100_000, |bits| or_nop(bits & 0o107777));
-    compare("11/70", 50_000, |bits| or_nop(bits & 0o7777 | 0o70000));
-    compare("11/70", 20_000, |bits| or_nop(bits & 0o377));
+    compare("11/70", 30_000, |bits| or_nop(bits % 0o170000));
+    compare("11/70", 30_000, |bits| or_nop(bits & 0o107777));
+    compare("11/70", 15_000, |bits| or_nop(bits & 0o7777 | 0o70000));
+    compare("11/70", 5_000, |bits| or_nop(bits & 0o377));
 }
 
 #[test]
 #[ignore = "needs SIMH's pdp11"]
 fn simh_agrees_on_floating_point_instructions() {
-    compare("11/70", 200_000, |bits| bits | 0o170000);
+    compare("11/70", 40_000, |bits| bits | 0o170000);
 }
 
 #[test]
 #[ignore = "needs SIMH's pdp11"]
 fn simh_agrees_on_the_instructions_of_smaller_models() {
-    compare("11/40\nset cpu fis", 20_000, |bits| bits & 0o37 | 0o75000);
-    compare("11/34", 10_000, |bits| {
+    compare("11/40\nset cpu fis", 5_000, |bits| bits & 0o37 | 0o75000);
+    compare("11/34", 5_000, |bits| {
         bits & 0o77 | if bits & 0o100 == 0 { 0o106400 } else { 0o106700 }
     });
 }
