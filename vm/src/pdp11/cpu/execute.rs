@@ -58,6 +58,82 @@ fn arithmetic_shift(value: i64, count: u16, bits: u32) -> (i64, Flags) {
     (result, Flags { n: result < 0, z: result == 0, v: result != wide, c })
 }
 
+type Handler = fn(&mut Core<'_>, u16) -> Step;
+
+/// A table, because a match on ranges compiles to a chain of comparisons.
+static HANDLERS: [Handler; 1024] = {
+    let mut table = [handler(0); 1024];
+    let mut top = 0;
+    while top < table.len() {
+        table[top] = handler(top);
+        top += 1;
+    }
+    table
+};
+
+const fn handler(top: usize) -> Handler {
+    match top {
+        0o0001 => |core, op| core.jump(op),
+        0o0002 => |core, op| core.return_or_other(op),
+        0o0003 => |core, op| {
+            core.modify::<WORD>(op, |x, _| {
+                (x.swap_bytes(), outcome::<BYTE>(x >> 8, false, false).1)
+            })
+        },
+        0o0004..=0o0007 => |core, op| core.branch(op, |_| true),
+        0o0010..=0o0013 => |core, op| core.branch(op, |f| !f.z),
+        0o0014..=0o0017 => |core, op| core.branch(op, |f| f.z),
+        0o0020..=0o0023 => |core, op| core.branch(op, |f| f.n == f.v),
+        0o0024..=0o0027 => |core, op| core.branch(op, |f| f.n != f.v),
+        0o0030..=0o0033 => |core, op| core.branch(op, |f| !f.z & (f.n == f.v)),
+        0o0034..=0o0037 => |core, op| core.branch(op, |f| f.z | (f.n != f.v)),
+        0o0040..=0o0047 => |core, op| core.call(op),
+        0o0050 => |core, op| core.clear::<WORD>(op),
+        0o0052 => |core, op| core.increment::<WORD>(op),
+        0o0053 => |core, op| core.decrement::<WORD>(op),
+        0o0057 => |core, op| core.test::<WORD>(op),
+        0o0063 => |core, op| core.shift_left::<WORD>(op),
+        0o0051..=0o0062 => |core, op| core.single_operand::<WORD>(op),
+        0o0067 => {
+            |core, op| core.modify::<WORD>(op, |_, f| logical::<WORD>(if f.n { !0 } else { 0 }, f))
+        }
+        0o0100..=0o0177 => |core, op| core.copy::<WORD>(op),
+        0o0200..=0o0277 => |core, op| core.compare::<WORD>(op),
+        0o0300..=0o0377 => |core, op| core.test_bits::<WORD>(op),
+        0o0400..=0o0477 => {
+            |core, op| core.combine::<WORD>(op, |x, y, f| logical::<WORD>(x & !y, f))
+        }
+        0o0500..=0o0577 => |core, op| core.combine::<WORD>(op, |x, y, f| logical::<WORD>(x | y, f)),
+        0o0600..=0o0677 => |core, op| core.combine::<WORD>(op, |x, y, _| sum::<WORD>(x, y)),
+        0o0700..=0o0707 => |core, op| core.extended::<0>(op),
+        0o0710..=0o0717 => |core, op| core.extended::<1>(op),
+        0o0720..=0o0727 => |core, op| core.extended::<2>(op),
+        0o0730..=0o0737 => |core, op| core.extended::<3>(op),
+        0o0740..=0o0747 => |core, op| core.extended::<4>(op),
+        0o0770..=0o0777 => |core, op| core.count_down(op),
+        0o1000..=0o1003 => |core, op| core.branch(op, |f| !f.n),
+        0o1004..=0o1007 => |core, op| core.branch(op, |f| f.n),
+        0o1010..=0o1013 => |core, op| core.branch(op, |f| !f.c & !f.z),
+        0o1014..=0o1017 => |core, op| core.branch(op, |f| f.c | f.z),
+        0o1020..=0o1023 => |core, op| core.branch(op, |f| !f.v),
+        0o1024..=0o1027 => |core, op| core.branch(op, |f| f.v),
+        0o1030..=0o1033 => |core, op| core.branch(op, |f| !f.c),
+        0o1034..=0o1037 => |core, op| core.branch(op, |f| f.c),
+        0o1057 => |core, op| core.test::<BYTE>(op),
+        0o1050..=0o1063 => |core, op| core.single_operand::<BYTE>(op),
+        0o1100..=0o1177 => |core, op| core.copy::<BYTE>(op),
+        0o1200..=0o1277 => |core, op| core.compare::<BYTE>(op),
+        0o1300..=0o1377 => |core, op| core.test_bits::<BYTE>(op),
+        0o1400..=0o1477 => {
+            |core, op| core.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x & !y, f))
+        }
+        0o1500..=0o1577 => |core, op| core.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x | y, f)),
+        0o1600..=0o1677 => |core, op| core.combine::<WORD>(op, |x, y, _| difference::<WORD>(x, y)),
+        0o1700..=0o1777 => |core, op| core.floating(op),
+        _ => |core, op| core.seldom_used(op),
+    }
+}
+
 impl Core<'_> {
     /// Runs until the budget is spent, or gives a trap with the address of its instruction.
     #[inline(always)]
@@ -75,60 +151,22 @@ impl Core<'_> {
     #[inline(always)]
     fn step(&mut self) -> Step {
         let op = self.fetch()?;
-        let f = &self.flags;
-        match op >> 6 {
-            0o0001 => self.jump(op),
-            0o0002 if op & 0o70 == 0 => self.return_from_subroutine(register(op)),
-            0o0003 => self.modify::<WORD>(op, |x, _| {
-                (x.swap_bytes(), outcome::<BYTE>(x >> 8, false, false).1)
-            }),
-            0o0004..=0o0007 => self.branch(op, true),
-            0o0010..=0o0013 => self.branch(op, !f.z),
-            0o0014..=0o0017 => self.branch(op, f.z),
-            0o0020..=0o0023 => self.branch(op, f.n == f.v),
-            0o0024..=0o0027 => self.branch(op, f.n != f.v),
-            0o0030..=0o0033 => self.branch(op, !f.z & (f.n == f.v)),
-            0o0034..=0o0037 => self.branch(op, f.z | (f.n != f.v)),
-            0o0040..=0o0047 => self.call(op),
-            0o0050 => self.clear::<WORD>(op),
-            0o0052 => self.increment::<WORD>(op),
-            0o0053 => self.decrement::<WORD>(op),
-            0o0057 => self.test::<WORD>(op),
-            0o0063 => self.shift_left::<WORD>(op),
-            0o0051..=0o0062 => self.single_operand::<WORD>(op),
-            0o0067 => self.modify::<WORD>(op, |_, f| logical::<WORD>(if f.n { !0 } else { 0 }, f)),
-            0o0100..=0o0177 => self.copy::<WORD>(op),
-            0o0200..=0o0277 => self.compare::<WORD>(op),
-            0o0300..=0o0377 => self.test_bits::<WORD>(op),
-            0o0400..=0o0477 => self.combine::<WORD>(op, |x, y, f| logical::<WORD>(x & !y, f)),
-            0o0500..=0o0577 => self.combine::<WORD>(op, |x, y, f| logical::<WORD>(x | y, f)),
-            0o0600..=0o0677 => self.combine::<WORD>(op, |x, y, _| sum::<WORD>(x, y)),
-            0o0700..=0o0747 => self.extended(op),
-            0o0770..=0o0777 => self.count_down(op),
-            0o1000..=0o1003 => self.branch(op, !f.n),
-            0o1004..=0o1007 => self.branch(op, f.n),
-            0o1010..=0o1013 => self.branch(op, !f.c & !f.z),
-            0o1014..=0o1017 => self.branch(op, f.c | f.z),
-            0o1020..=0o1023 => self.branch(op, !f.v),
-            0o1024..=0o1027 => self.branch(op, f.v),
-            0o1030..=0o1033 => self.branch(op, !f.c),
-            0o1034..=0o1037 => self.branch(op, f.c),
-            0o1057 => self.test::<BYTE>(op),
-            0o1050..=0o1063 => self.single_operand::<BYTE>(op),
-            0o1100..=0o1177 => self.copy::<BYTE>(op),
-            0o1200..=0o1277 => self.compare::<BYTE>(op),
-            0o1300..=0o1377 => self.test_bits::<BYTE>(op),
-            0o1400..=0o1477 => self.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x & !y, f)),
-            0o1500..=0o1577 => self.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x | y, f)),
-            0o1600..=0o1677 => self.combine::<WORD>(op, |x, y, _| difference::<WORD>(x, y)),
-            0o1700..=0o1777 => self.floating(op),
-            _ => self.seldom_used(op),
+        HANDLERS[usize::from(op >> 6)](self, op)
+    }
+
+    /// RTS shares its top bits with SPL and the instructions that set and clear condition codes.
+    #[inline(always)]
+    fn return_or_other(&mut self, op: u16) -> Step {
+        if op & 0o70 == 0 {
+            self.return_from_subroutine(register(op))
+        } else {
+            self.seldom_used(op)
         }
     }
 
     #[inline(always)]
-    fn branch(&mut self, op: u16, taken: bool) -> Step {
-        if taken {
+    fn branch(&mut self, op: u16, is_taken: impl Fn(Flags) -> bool) -> Step {
+        if is_taken(self.flags) {
             self.r[PC] = self.r[PC].wrapping_add((op as i8 as u16) << 1);
         }
         Ok(())
@@ -223,7 +261,7 @@ impl Core<'_> {
         self.modify::<B>(op, |x, _| shifted::<B>(x << 1, x & sign(B) != 0))
     }
 
-    /// CLR to ASL. The commonest of them also have their own arms in [`Self::step`].
+    /// CLR to ASL. The commonest of them also have their own arms in [`handler`].
     fn single_operand<const B: bool>(&mut self, op: u16) -> Step {
         match op >> 6 & 0o77 {
             0o50 => self.clear::<B>(op),
@@ -243,9 +281,9 @@ impl Core<'_> {
     }
 
     /// MUL, DIV, ASH, ASHC and XOR.
-    fn extended(&mut self, op: u16) -> Step {
-        let (code, number) = (op >> 9 & 7, register(op >> 6));
-        if code == 4 {
+    fn extended<const CODE: u8>(&mut self, op: u16) -> Step {
+        let number = register(op >> 6);
+        if CODE == 4 {
             let source = self.r[number];
             return self.modify::<WORD>(op, |x, f| logical::<WORD>(x ^ source, f));
         }
@@ -253,7 +291,7 @@ impl Core<'_> {
         let single = self.r[number] as i16;
         let pair = i32::from(single) << 16 | i32::from(self.r[number | 1]);
         let result;
-        match code {
+        match CODE {
             0 => {
                 result = i64::from(single) * i64::from(source as i16);
                 let c = i16::try_from(result).is_err();

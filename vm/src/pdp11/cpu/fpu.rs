@@ -92,12 +92,19 @@ impl Core<'_> {
     }
 
     /// Reads words into the top of a number, the first one highest.
+    #[inline(always)]
     fn load_words(&self, place: Place, count: u16) -> Result<u64, Trap> {
-        (0..count).try_fold(0, |bits, index| {
-            Ok(bits | u64::from(self.load::<WORD>(nth_word(place, index))?) << (48 - 16 * index))
-        })
+        let word = |index| {
+            if index < count {
+                self.load::<WORD>(nth_word(place, index)).map(u64::from)
+            } else {
+                Ok(0)
+            }
+        };
+        Ok(word(0)? << 48 | word(1)? << 32 | word(2)? << 16 | word(3)?)
     }
 
+    #[inline(always)]
     fn store_words(&mut self, place: Place, count: u16, bits: u64) -> Result<(), Trap> {
         (0..count).try_for_each(|index| {
             self.store::<WORD>(nth_word(place, index), (bits >> (48 - 16 * index)) as u16)
@@ -121,13 +128,16 @@ enum Operand {
 }
 
 impl Operation<'_, '_> {
+    #[inline(always)]
     fn execute(&mut self) -> Result<(), Trap> {
         let (op, words) = (self.op, self.words);
         let number = usize::from(op >> 6 & 3);
         let ac = Operand::Accumulator(number, words);
         let held = self.load(ac)?;
         let other_words = 6 - words;
-        let (destination, result) = match op >> 6 & 0o77 {
+        // From 10 on, the two low bits of the code are the accumulator.
+        let code = op >> 6 & if op & 0o7000 == 0 { 7 } else { 0o74 };
+        let (destination, result) = match code {
             0 => return self.control(),
             1 => {
                 return self.core.read::<WORD>(op).map(|new| self.core.fpu.status = new & WRITABLE);
@@ -140,32 +150,30 @@ impl Operation<'_, '_> {
             4 => (self.operand(words)?, 0),
             5 => return self.source(words).map(|bits| self.set_codes(codes(bits, false))),
             // ABSF and NEGF.
-            code @ (6 | 7) => {
+            6 | 7 => {
                 let operand = self.operand(words)?;
                 let bits = self.load_defined(operand)?;
                 let changed = if code == 6 { bits & !SIGN } else { bits ^ SIGN };
                 (operand, if exponent(bits) == 0 { 0 } else { changed })
             }
-            0o10..=0o13 => (ac, self.arithmetic(held, |x, y| Some(x.times(y)))?),
-            0o14..=0o17 => (ac, self.multiply_and_split(held, number)?),
-            0o20..=0o23 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y)))?),
-            0o24..=0o27 => (ac, self.source(words)?),
-            0o30..=0o33 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y.negated())))?),
-            0o34..=0o37 => return self.compare(ac, held),
-            0o40..=0o43 => return self.operand(words).and_then(|to| self.store(to, held)),
-            0o44..=0o47 => (ac, self.arithmetic(held, Float::over)?),
-            0o50..=0o53 => return self.store_integer(1, Some(exponent(held) - BIAS)),
-            0o54..=0o57 => {
+            0o10 => (ac, self.arithmetic(held, |x, y| Some(x.times(y)))?),
+            0o14 => (ac, self.multiply_and_split(held, number)?),
+            0o20 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y)))?),
+            0o24 => (ac, self.source(words)?),
+            0o30 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y.negated())))?),
+            0o34 => return self.compare(ac, held),
+            0o40 => return self.operand(words).and_then(|to| self.store(to, held)),
+            0o44 => (ac, self.arithmetic(held, Float::over)?),
+            0o50 => return self.store_integer(1, Some(exponent(held) - BIAS)),
+            0o54 => {
                 return self.store_integer(self.integer_words(), Float::unpack(held).to_integer());
             }
-            0o60..=0o63 => {
-                (self.operand(other_words)?, self.finish(Float::unpack(held), other_words))
-            }
-            0o64..=0o67 => {
+            0o60 => (self.operand(other_words)?, self.finish(Float::unpack(held), other_words)),
+            0o64 => {
                 let new = i32::from(self.core.read::<WORD>(op)? as i16) + BIAS;
                 (ac, if self.keeps_exponent(new) { with_exponent(held, new) } else { 0 })
             }
-            0o70..=0o73 => {
+            0o70 => {
                 let integer = self.read_integer()?;
                 (ac, self.finish(Float::from_integer(integer), words))
             }
@@ -193,6 +201,7 @@ impl Operation<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn arithmetic(
         &mut self,
         held: u64,
@@ -218,15 +227,18 @@ impl Operation<'_, '_> {
         if (source, held) == (0, 0) { self.store(ac, 0) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn finish(&mut self, exact: Float, words: u16) -> u64 {
         self.pack(if self.has(TRUNCATE) { exact } else { exact.rounded(precision(words)) })
     }
 
+    #[inline(always)]
     fn pack(&mut self, value: Float) -> u64 {
         if !value.is_zero() && self.keeps_exponent(value.exponent) { value.pack() } else { 0 }
     }
 
     /// An exponent out of range makes the result zero, unless the program has asked for the exception.
+    #[inline(always)]
     fn keeps_exponent(&mut self, exponent: i32) -> bool {
         self.overflowed |= exponent > 255;
         match exponent {
@@ -240,6 +252,7 @@ impl Operation<'_, '_> {
         self.core.fpu.status & bit != 0
     }
 
+    #[inline(always)]
     fn set_codes(&mut self, codes: Flags) {
         self.core.fpu.status = self.core.fpu.status & !CODES | codes.bits();
     }
@@ -267,6 +280,7 @@ impl Operation<'_, '_> {
         Trap::Float
     }
 
+    #[inline(always)]
     fn operand(&mut self, words: u16) -> Result<Operand, Trap> {
         match self.op & 0o77 {
             number @ 0..6 => Ok(Operand::Accumulator(number.into(), words)),
@@ -278,11 +292,13 @@ impl Operation<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn source(&mut self, words: u16) -> Result<u64, Trap> {
         self.operand(words).and_then(|operand| self.load_defined(operand))
     }
 
     /// Minus zero in memory marks a variable that was never set.
+    #[inline(always)]
     fn load_defined(&mut self, operand: Operand) -> Result<u64, Trap> {
         let bits = self.load(operand)?;
         let undefined =
@@ -294,6 +310,7 @@ impl Operation<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn load(&self, operand: Operand) -> Result<u64, Trap> {
         match operand {
             Operand::Accumulator(number, 4) => Ok(self.core.fpu.accumulators[number]),
@@ -302,6 +319,7 @@ impl Operation<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn store(&mut self, operand: Operand, bits: u64) -> Result<(), Trap> {
         match operand {
             Operand::Accumulator(number, words) => {
@@ -323,6 +341,7 @@ impl Operation<'_, '_> {
         is_register(self.op) || self.op & 0o77 == IMMEDIATE
     }
 
+    #[inline(always)]
     fn read_integer(&mut self) -> Result<i32, Trap> {
         if self.has(LONG) && !self.holds_one_word() {
             let place = self.core.place(self.op, 4)?;

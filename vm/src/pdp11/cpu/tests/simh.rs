@@ -71,10 +71,13 @@ fn add_case(script: &mut Script, cpu: &mut Cpu, random: &mut TestRng, op: u16, h
         .fpu
         .accumulators
         .fill_with(|| (0..4).fold(0, |bits, _| bits << 16 | u64::from(word(random))));
-    // SIMH 3.8 takes a negative left operand of FADD to FDIV for zero.
-    let left = before.registers[usize::from(op & 7)].wrapping_add(4);
-    if op & !0o37 == 0o75000 && before.word(left) & 0o100000 != 0 {
-        return;
+    // In FADD to FDIV, SIMH 3.8 takes a negative left operand for zero, and is unreliable with a zero that has
+    // other bits set.
+    if op & !0o37 == 0o75000 {
+        let [right, _, left] = before.words(before.registers[usize::from(op & 7)]);
+        if op & 7 == 7 || left >= 0o100000 || [left, right].iter().any(|it| it & 0o77600 == 0) {
+            return;
+        }
     }
     // There RTI and RTT can change to the second set of registers.
     if matches!(op, 2 | 6) && before.word(before.registers[SP].wrapping_add(2)) & 0o4000 != 0 {
