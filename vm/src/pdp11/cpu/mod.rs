@@ -123,13 +123,15 @@ impl Cpu {
 
     /// Runs until a trap, or until the budget of instructions is spent.
     pub(super) fn run(&mut self, budget: &mut u64) -> Option<Trap> {
+        let code = self.code_range().start;
+        let memory = Arc::make_mut(&mut self.memory);
         let mut core = Core {
             r: self.registers,
             flags: self.flags,
-            code: self.code_range().start,
+            code,
             top: self.top,
             fpu: &mut self.fpu,
-            memory: &mut **Arc::make_mut(&mut self.memory),
+            memory,
         };
         let trap = core.run(budget);
         (self.registers, self.flags) = (core.r, core.flags);
