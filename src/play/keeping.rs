@@ -58,7 +58,7 @@ impl Game {
         }
     }
 
-    fn to_save(&mut self, left: Left) -> Save {
+    fn snapshot(&mut self, left: Left) -> Save {
         self.read_drives();
         let drives = self.ledger.drives.clone();
         let machine = match (self.guest.apple(), &self.timeline.beginning) {
@@ -104,7 +104,7 @@ impl Game {
 
     /// The autosave comes first, so that whatever a crash keeps from the shared disks is in it.
     fn write_autosave(&mut self, left: Left) -> Result<()> {
-        let mut save = self.to_save(left);
+        let mut save = self.snapshot(left);
         // The last prompt is a better place to come back to than a fault.
         let is_sound = !matches!(self.end, Some(Stop::Fault(_)));
         let write = |game: &Self, save: &Save| {
@@ -124,7 +124,7 @@ impl Game {
     }
 
     pub(super) fn save_as(&mut self, name: &str) -> Result<()> {
-        let save = self.to_save(Left::Quit);
+        let save = self.snapshot(Left::Quit);
         let locker = self.keeper.locker.as_ref();
         locker.ok_or_else(|| Error::new("the data folder cannot be written"))?.save_as(name, &save)
     }
@@ -178,7 +178,7 @@ impl Game {
             return Ok(());
         }
         self.autosave(Left::Cut);
-        let save = self.to_save(Left::Quit);
+        let save = self.snapshot(Left::Quit);
         self.put_aside(&save, staying)
     }
 

@@ -1,6 +1,6 @@
 //! The questions that Trapdoor asks, and what each answer does.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use trapdoor_machine::KeyWait;
@@ -178,7 +178,7 @@ impl Session {
             let home = path.strip_prefix("~/").zip(std::env::home_dir());
             let path = home.map_or_else(|| path.into(), |(rest, home)| home.join(rest));
             let label = format!("Open {}", path.display());
-            Path::is_file(&path).then(|| (label, Action::InsertImage(DRIVE, path)))
+            path.is_file().then_some((label, Action::InsertImage(DRIVE, path)))
         }
         dialog.or_typed(if drive == 1 { typed::<1> } else { typed::<2> })
     }

@@ -16,7 +16,7 @@ pub(crate) enum Input<D = Box<Floppy>> {
         disk: D,
     },
     Reboot,
-    EndOfInput,
+    EndOfFile,
     /// Nothing: it marks how far the machine ran.
     Mark,
 }
@@ -26,7 +26,7 @@ impl Input {
     pub(crate) fn apply(&self, guest: &mut Guest) -> bool {
         match (self, guest.apple_mut()) {
             (Self::Key(key), _) => guest.press(*key),
-            (Self::EndOfInput, _) => return guest.end_input(),
+            (Self::EndOfFile, _) => return guest.end_input(),
             (Self::Reboot, Some(apple)) => apple.reboot(),
             (Self::Insert { drive: drive @ 1..=2, disk }, Some(apple)) => {
                 apple.insert_disk(*drive, disk.disk.clone());
@@ -54,7 +54,7 @@ impl<D> Event<D> {
             Input::Key(key) => Input::Key(*key),
             Input::Insert { drive, disk } => Input::Insert { drive: *drive, disk: form(disk)? },
             Input::Reboot => Input::Reboot,
-            Input::EndOfInput => Input::EndOfInput,
+            Input::EndOfFile => Input::EndOfFile,
             Input::Mark => Input::Mark,
         };
         Ok(Event { step: self.step, waiting: self.waiting, input })

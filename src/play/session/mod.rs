@@ -264,7 +264,7 @@ impl Session {
             return false;
         }
         self.save(Left::InputEnded);
-        self.game.give(Input::EndOfInput)
+        self.game.give(Input::EndOfFile)
     }
 
     /// Puts a disk image in drive 1.
