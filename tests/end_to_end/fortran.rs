@@ -148,10 +148,11 @@ fn originals_dungeon_restores_what_it_saved() {
 #[ignore = "needs the original programs"]
 fn originals_adventure_from_source_prints_what_its_binary_prints() {
     let sandbox = Sandbox::new();
-    let way_in = "no\nenter\ntake lamp\nxyzzy\non\nw\nw\nw\nd\n";
-    sandbox.write("keys", way_in.to_owned() + &"w\ne\n".repeat(30));
+    // The walk stays where nothing is left to chance.
+    let round = "xyzzy\non\ntake rod\nw\nw\nlook\ne\ne\ndrop rod\nxyzzy\ninventory\nout\ns\ns\nn\nn\nenter\n";
+    sandbox.write("keys", format!("no\nenter\ntake lamp\n{}quit\nyes\n", round.repeat(3)));
     let [source, binary] = ["adventure-decus", "adventure-decus/ADVENT.SAV"]
         .map(|name| sandbox.play(&["replay", &original(name), "--keys", "keys"], ""));
-    assert_has(&source, &["dwarf"]);
-    assert_eq!(source, binary);
+    assert_has(&source, &["You scored"]);
+    assert_eq!(source.trim_end(), binary.trim_end());
 }

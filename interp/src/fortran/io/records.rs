@@ -4,7 +4,7 @@ use trapdoor_machine::pdp11::{STDERR, System};
 
 use super::units::STANDARD_ERROR;
 use super::{Failure, MAX_RECORD};
-use crate::fortran::run::Process;
+use crate::fortran::run::{Halt, Process};
 use crate::fortran::types::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -119,8 +119,12 @@ fn read_terminal(process: &mut Process, system: &mut System<'_>) -> Result<Vec<u
     let mut input = process.streams.input(system);
     let (mut line, end) = input.until(b"\n")?;
     input.commit();
-    if line.is_empty() && end.is_none() {
-        return Err(Failure::End);
+    let ended = line.is_empty() && end.is_none();
+    match (std::mem::replace(&mut process.units.keyboard_ended, ended), ended) {
+        // Asking again after the end would go on for ever.
+        (true, true) => return Err(Halt::Exit.into()),
+        (false, true) => return Err(Failure::End),
+        (_, false) => {}
     }
     line.pop_if(|last| *last == b'\r');
     process.units.line_open = false;

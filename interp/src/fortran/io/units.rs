@@ -64,6 +64,8 @@ pub(in crate::fortran) struct Units {
     open: BTreeMap<i64, Unit>,
     /// Whether `$` has left the terminal's line unfinished.
     pub(super) line_open: bool,
+    /// Whether the last read of the keyboard met the end of the file.
+    pub(super) keyboard_ended: bool,
 }
 
 /// The name in the program's folder that a guest's name leads to.
@@ -87,6 +89,7 @@ impl Units {
             dialect,
             open: numbers.map(|number| (number, Unit::default())).collect(),
             line_open: false,
+            keyboard_ended: false,
         }
     }
 

@@ -44,8 +44,8 @@ pub(super) fn find(name: &str) -> Option<Body> {
         },
         "IRAND" => |call| value(minimal_random(call)?.into()),
         "RAND" => |call| {
-            let top_bits = (minimal_random(call)?.wrapping_sub(1) << 1) & !0x1FF;
-            fraction(f64::from(top_bits) / 2f64.powi(32))
+            let top_bits = minimal_random(call)?.wrapping_sub(1) & !0x1FF;
+            fraction(f64::from(top_bits) / 2f64.powi(31))
         },
         "ASSIGN" => assign,
         "CLOSE" => |call| {

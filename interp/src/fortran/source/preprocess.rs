@@ -155,7 +155,7 @@ impl Preprocessor<'_> {
                 branch.active = !branch.settled && holds()?;
                 branch.settled |= branch.active;
             }
-            b"endif" => drop(branches.pop().ok_or("this has no #if before it")?),
+            b"endif" => _ = branches.pop().ok_or("this has no #if before it")?,
             _ if !is_active(branches) => {}
             b"define" if after_name.starts_with(b"(") => {
                 return Err("a macro with parameters is not supported".into());

@@ -54,6 +54,7 @@ fn errors_and_the_end_of_a_file_can_be_caught() {
 #[test]
 fn the_end_of_the_keyboard_ends_a_program_quietly() {
     assert_eq!(output("1 READ *,I; PRINT '(I1)',I; GO TO 1; END", "4\n"), "4\n");
+    assert_eq!(output("1 PRINT '(A)','?'; READ (*,*,END=1) I; END", ""), "?\n?\n");
 }
 
 #[test]
