@@ -28,6 +28,8 @@ pub struct Fortran {
     pub(super) runtime: Runtime<Process>,
     /// Every process that was started, in the order of the pipeline.
     pub(super) started: Arc<[(Pid, Arc<Program>)]>,
+    /// What has been announced, and is yet to go to the transcript.
+    notice: Vec<u8>,
 }
 
 /// The lines at which [`Fortran::run_until`] pauses. Made by [`Fortran::breakpoints`].
@@ -46,7 +48,7 @@ impl Fortran {
         if let [.., sender, _] = pids[..] {
             runtime.tap(sender, STDOUT).map_err(refused)?;
         }
-        Ok(Self { runtime, started: pids.into_iter().zip(programs).collect() })
+        Ok(Self { runtime, started: pids.into_iter().zip(programs).collect(), notice: Vec::new() })
     }
 
     /// Ends the keyboard's file.
@@ -67,7 +69,13 @@ impl Fortran {
         self.runtime.restore_written(written)
     }
 
-    /// The teletype, to change its width or show a notice.
+    /// Shows the player a text ahead of all that the programs print. Call it before the first run.
+    pub fn announce(&mut self, text: &str) {
+        self.teletype_mut().print(text.as_bytes());
+        self.notice.extend(text.bytes());
+    }
+
+    /// The teletype, to change its width.
     pub fn teletype_mut(&mut self) -> &mut Teletype {
         self.runtime.teletype_mut()
     }
@@ -161,6 +169,8 @@ impl Machine for Fortran {
     }
 
     fn take_output(&mut self) -> Output {
-        self.runtime.take_output()
+        let mut output = self.runtime.take_output();
+        output.text.splice(..0, std::mem::take(&mut self.notice));
+        output
     }
 }

@@ -162,7 +162,7 @@ impl Build<'_> {
             files.add_file(RESTORED_FILE, normalize(&read_file(path)?)).about(path)?;
         }
         let mut machine = Fortran::new(pipeline, files, self.options.teletype())?;
-        machine.teletype_mut().print(self.notice().as_bytes());
+        machine.announce(&self.notice());
         Ok(machine)
     }
 
