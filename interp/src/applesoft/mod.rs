@@ -24,6 +24,8 @@ mod stack;
 mod start;
 mod statements;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod text;
 mod token;
 mod tokenizer;

@@ -123,6 +123,11 @@ impl Applesoft {
     /// VAL.
     pub(super) fn value(&mut self) -> Flow {
         let text = self.release_fac();
+        if text.length == 0 {
+            // Only the exponent and sign are cleared, and a variable gets the other bytes too.
+            let ([_, a, b, c, d, _], guard) = self.fac().registers();
+            return self.give(Float::from_registers([0, a, b, c, d, 0], guard));
+        }
         let (number, _) = Float::parse(self.bytes_of(text)).map_err(|(error, _)| error)?;
         self.give(number)
     }

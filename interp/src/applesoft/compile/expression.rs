@@ -75,6 +75,7 @@ impl Compiler<'_> {
             Some(op) => (Type::Number, self.apply(Operator::Unary(op), depth)?),
             None => {
                 let found = self.operand(depth + 2)?;
+                self.stale_relation = 0;
                 self.operator_after(found, depth)?
             }
         };
@@ -101,7 +102,7 @@ impl Compiler<'_> {
             self.expect_type(right, Type::String, depth + 4)?;
             self.perform(Applesoft::concatenate, depth + 2);
         }
-        let mut relation = 0;
+        let mut relation = std::mem::take(&mut self.stale_relation);
         while let Some(token @ (Token::Greater | Token::Equal | Token::Less)) = self.peek_token() {
             let bit = 1 << (token.byte() - Token::Greater.byte());
             if relation & bit != 0 {
@@ -140,7 +141,10 @@ impl Compiler<'_> {
             Operator::Relational(relation, left_type) => {
                 self.expect_type(right, left_type, depth + 4)?;
                 match left_type {
-                    Type::String => Op::CompareStrings(relation, left),
+                    Type::String => {
+                        self.stale_relation = u8::MAX;
+                        Op::CompareStrings(relation, left)
+                    }
                     Type::Number => Op::Compare(relation, self.fused_operand(push, left)),
                 }
             }

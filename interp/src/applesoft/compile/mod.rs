@@ -78,6 +78,9 @@ struct Compiler<'a> {
     cycles: u32,
     /// The bytes that the operations so far have really pushed.
     pushed: u8,
+    /// A comparison of strings leaves a relation noted, and joining strings forgets to clear it.
+    /// So `"A"+STR$(A$=B$)` wants another operand.
+    stale_relation: u8,
     compiled: Compiled,
 }
 
@@ -102,7 +105,7 @@ pub(super) fn compile(
         checking,
         at: place.start,
         cycles: 0,
-        pushed: 0,
+        pushed: 0, stale_relation: 0,
         compiled,
     };
     let (Ok(()) | Err(Failed)) = compiler.phrase();
