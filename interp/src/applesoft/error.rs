@@ -9,7 +9,7 @@ macro_rules! errors {
     ($($name:ident = $code:literal $message:literal)*) => {
         /// Each one's value is the code that ONERR finds at 222.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum BasicError { $($name = $code),* }
+        pub(crate) enum BasicError { $($name = $code),* }
 
         /// What stands between `?` and ` ERROR` for a code.
         pub(super) fn message(code: u8) -> &'static str {
@@ -40,7 +40,7 @@ errors! {
 
 /// Why a routine does not return to its caller yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     /// Control goes on at the program counter.
     Left,
     Error(BasicError),

@@ -5,7 +5,7 @@ use trapdoor_roms::{entry, zp};
 
 use super::code::Code;
 use super::error::{BasicError, Exit, Flow, require};
-use super::fac::{from_stack, integer_bytes, to_stack, truth, with_descriptor};
+use super::fac::{descriptor, truth, with_descriptor};
 use super::float::Float;
 use super::name::{Kind, Name};
 use super::op::{Access, Instruction, Op, Operand, Phrase, Place};
@@ -183,8 +183,10 @@ impl Applesoft {
             Op::StoreReal => *fac = self.assign_real(*fac)?,
             Op::StoreInteger => *fac = self.assign_integer(*fac)?,
 
-            Op::Push => self.apple.memory.set_array(self.slot(depth), to_stack(fac.rounded()?)),
-            Op::Keep => self.apple.memory.set_array(self.slot(depth), integer_bytes(*fac)),
+            Op::Push => drop(self.set_register_at(self.slot(depth), fac.rounded()?)),
+            Op::Keep => {
+                self.apple.memory.set_unwatched(self.slot(depth), descriptor(*fac).to_le_bytes())
+            }
             Op::Add(operand) => binary!(operand, |left, right| Float::add(left, right)?),
             Op::Subtract(operand) => binary!(operand, |left, right| Float::sub(left, right)?),
             Op::Multiply(operand) => binary!(operand, |left, right| Float::mul(left, right)?),
@@ -200,7 +202,7 @@ impl Applesoft {
                 binary!(operand, |left, right| truth(relation.holds(Float::compare(left, right))))
             }
             Op::CompareStrings(relation, left) => {
-                let left = from_stack(self.apple.memory.array(self.slot(left)));
+                let left = self.register_at(self.slot(left), 0);
                 *fac = truth(relation.holds(self.compare_strings(left, *fac)));
             }
             Op::Negate => *fac = fac.negate(),
@@ -263,7 +265,7 @@ impl Applesoft {
     #[inline(always)]
     fn operands(&mut self, operand: Operand, fac: Float) -> Flow<(Float, Float)> {
         Ok(match operand {
-            Operand::Pushed(depth) => (from_stack(self.apple.memory.array(self.slot(depth))), fac),
+            Operand::Pushed(depth) => (self.register_at(self.slot(depth), 0), fac),
             Operand::Number(number) => (fac.rounded()?, number),
             Operand::Real(name) => (fac.rounded()?, self.real(name)),
         })

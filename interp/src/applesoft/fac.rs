@@ -18,44 +18,45 @@ pub(super) fn truth(holds: bool) -> Float {
     if holds { Float::ONE } else { Float::ZERO }
 }
 
-/// A left operand as the ROM pushes it.
+/// The word at [`zp::FAC_INTEGER`].
 #[inline(always)]
-pub(super) fn to_stack(fac: Float) -> [u8; 6] {
-    fac.registers().0
-}
-
-#[inline(always)]
-pub(super) fn from_stack(bytes: [u8; 6]) -> Float {
-    Float::from_registers(bytes, 0)
-}
-
-/// The bytes at [`zp::FAC_INTEGER`].
-#[inline(always)]
-pub(super) fn integer_bytes(fac: Float) -> [u8; 2] {
-    let [_, _, _, first, second, _] = to_stack(fac);
-    [first, second]
+pub(super) fn descriptor(fac: Float) -> u16 {
+    (fac.parts().1 as u16).swap_bytes()
 }
 
 #[inline(always)]
 pub(super) fn with_descriptor(fac: Float, descriptor: u16) -> Float {
-    let ([exponent, first, second, _, _, sign], [low, high]) =
-        (to_stack(fac), descriptor.to_le_bytes());
-    from_stack([exponent, first, second, low, high, sign])
+    let (exponent, mantissa, sign, _) = fac.parts();
+    Float::from_parts(exponent, mantissa & !0xFFFF | u32::from(descriptor.swap_bytes()), sign, 0)
 }
 
 impl Applesoft {
+    /// Six bytes laid out like FAC, as ARG and a pushed operand are.
+    #[inline(always)]
+    pub(super) fn register_at(&self, address: u16, guard: u8) -> Float {
+        let memory = &self.apple.memory;
+        let mantissa = u32::from_be_bytes(memory.array(address + 1));
+        Float::from_parts(memory.byte(address), mantissa, memory.byte(address + 5), guard)
+    }
+
+    /// The inverse of [`Self::register_at`], in the zero page or the stack. It gives the guard byte.
+    #[inline(always)]
+    pub(super) fn set_register_at(&mut self, address: u16, value: Float) -> u8 {
+        let (exponent, mantissa, sign, guard) = value.parts();
+        self.apple.memory.set_unwatched(address, [exponent]);
+        self.apple.memory.set_unwatched(address + 1, mantissa.to_be_bytes());
+        self.apple.memory.set_unwatched(address + 5, [sign]);
+        guard
+    }
+
     #[inline(always)]
     pub(super) fn fac(&self) -> Float {
-        Float::from_registers(
-            self.apple.memory.array(zp::FAC),
-            self.apple.memory.byte(zp::FAC_GUARD),
-        )
+        self.register_at(zp::FAC, self.apple.memory.byte(zp::FAC_GUARD))
     }
 
     #[inline(always)]
     pub(super) fn set_fac(&mut self, fac: Float) {
-        let (bytes, guard) = fac.registers();
-        self.apple.memory.set_array(zp::FAC, bytes);
+        let guard = self.set_register_at(zp::FAC, fac);
         self.apple.memory.set_byte(zp::FAC_GUARD, guard);
     }
 
@@ -93,12 +94,11 @@ impl Applesoft {
     /// is then pushed, it rounds the descriptor's address, so `CHR$(65.3)="A"` is false.
     #[inline]
     pub(super) fn set_integer(&mut self, value: i32) {
-        let [exponent, mantissa @ ..] = self.apple.memory.array::<5>(zp::FAC);
-        let bytes_shifted = usize::from(WHOLE.saturating_sub(exponent) / 8);
+        let (exponent, mantissa, ..) = self.fac().parts();
+        let bytes_shifted = u32::from(WHOLE.saturating_sub(exponent) / 8);
         if exponent != 0 && bytes_shifted > 0 {
-            let guard =
-                mantissa.len().checked_sub(bytes_shifted).map_or(0, |index| mantissa[index]);
-            self.apple.memory.set_byte(zp::FAC_GUARD, guard);
+            let guard = mantissa.checked_shr(8 * (bytes_shifted - 1)).unwrap_or(0);
+            self.apple.memory.set_byte(zp::FAC_GUARD, guard as u8);
         }
         self.apple.memory.set_array(zp::FAC + 1, value.to_be_bytes());
     }

@@ -25,14 +25,14 @@ pub(super) struct Text {
 impl Applesoft {
     #[inline(always)]
     pub(super) fn text_at(&self, descriptor: u16) -> Text {
-        let [length, low, high] = self.apple.memory.array(descriptor);
-        Text { length, address: u16::from_le_bytes([low, high]) }
+        let memory = &self.apple.memory;
+        Text { length: memory.byte(descriptor), address: memory.word(descriptor.wrapping_add(1)) }
     }
 
     #[inline(always)]
     pub(super) fn set_text_at(&mut self, descriptor: u16, text: Text) {
-        let [low, high] = text.address.to_le_bytes();
-        self.apple.memory.set_array(descriptor, [text.length, low, high]);
+        self.apple.memory.set_byte(descriptor, text.length);
+        self.apple.memory.set_word(descriptor.wrapping_add(1), text.address);
     }
 
     #[inline(always)]

@@ -22,10 +22,12 @@ pub(super) struct Search {
     pub lines: u32,
 }
 
+#[inline(always)]
 pub(super) fn is_end_marker(memory: &Memory, line: u16) -> bool {
     memory.byte(line.wrapping_add(1)) == 0
 }
 
+#[inline(always)]
 pub(super) fn number_of(memory: &Memory, line: u16) -> u16 {
     memory.word(line.wrapping_add(2))
 }

@@ -37,7 +37,8 @@ impl Name {
     /// What the name holds.
     #[inline(always)]
     pub fn kind(self) -> Kind {
-        match self.0.to_le_bytes().map(|byte| byte & FLAG != 0) {
+        let [first, second] = self.0.to_le_bytes();
+        match [first & FLAG != 0, second & FLAG != 0] {
             [false, false] => Kind::Real,
             [true, true] => Kind::Integer,
             [false, true] => Kind::String,

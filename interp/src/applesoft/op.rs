@@ -13,9 +13,11 @@ use super::error::BasicError;
 use super::float::{Float, FloatError};
 use super::name::{Kind, Name};
 
+pub(super) type Function = fn(Float) -> Result<Float, FloatError>;
+
 /// What can be compiled on its own, starting at TXTPTR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Phrase {
+pub(crate) enum Phrase {
     /// What follows TXTPTR, up to the jump to the next statement.
     Statement,
     /// What remains of a PRINT. This and the next three end by returning, as with RTS.
@@ -82,7 +84,7 @@ pub(super) enum Op {
     Negate,
     Not,
     Int,
-    Function(fn(Float) -> Result<Float, FloatError>),
+    Function(Function),
 
     /// These three can suspend the phrase that they are in.
     Peek(Place),

@@ -8,7 +8,6 @@
 use trapdoor_roms::{entry, zp};
 
 use super::error::{BasicError, Flow, require};
-use super::fac::to_stack;
 use super::float::Float;
 use super::listing::HEADER;
 use super::token::Token;
@@ -70,14 +69,14 @@ impl Applesoft {
     pub(super) fn push_limit(&mut self) -> Flow {
         let ([exponent, first, b, c, d, sign], guard) = self.fac().registers();
         let packed = Float::from_registers([exponent, first & (sign | 0x7F), b, c, d, sign], guard);
-        let [bytes @ .., _] = to_stack(packed.rounded()?);
+        let ([bytes @ .., _], _) = packed.rounded()?.registers();
         bytes.into_iter().rev().for_each(|byte| self.apple.push(byte));
         Ok(())
     }
 
     pub(super) fn push_step(&mut self) -> Flow {
         let step = self.fac().rounded()?;
-        let [bytes @ .., _] = to_stack(step);
+        let ([bytes @ .., _], _) = step.registers();
         self.apple.push(step.signum().cast_unsigned());
         bytes.into_iter().rev().for_each(|byte| self.apple.push(byte));
         self.apple.push_word(self.apple.memory.word(zp::FORPNT));
@@ -100,7 +99,7 @@ impl Applesoft {
         self.apple.cpu.s = pointer;
         let (frame, memory) = (top(pointer), &self.apple.memory);
         let variable = memory.word(frame + VARIABLE);
-        let step = Float::from_registers(memory.array(frame + STEP), 0);
+        let step = self.register_at(frame + STEP, 0);
         let (direction, limit) =
             (memory.byte(frame + STEP_SIGN).cast_signed(), self.real_at(frame + LIMIT));
         let (line, end) =

@@ -6,7 +6,7 @@ use trapdoor_roms::zp;
 
 use super::Applesoft;
 use super::error::{BasicError, Flow, require};
-use super::fac::integer_bytes;
+use super::fac::descriptor;
 use super::float::Float;
 use super::heap::Text;
 use super::stack::top;
@@ -63,8 +63,8 @@ impl Applesoft {
 
     #[inline]
     pub(super) fn compare_strings(&mut self, left: Float, right: Float) -> Ordering {
-        let [right, left] =
-            [right, left].map(|fac| self.release(u16::from_le_bytes(integer_bytes(fac))));
+        let right = self.release(descriptor(right));
+        let left = self.release(descriptor(left));
         self.bytes_of(left).iter().cmp(self.bytes_of(right))
     }
 
@@ -99,10 +99,9 @@ impl Applesoft {
 
     #[inline]
     fn substring(&mut self, skipped: u8, count: u8) -> Flow {
-        let descriptor = self.kept_descriptor();
-        let part =
-            self.allocate(count.min(self.text_at(descriptor).length.saturating_sub(skipped)))?;
-        let whole = self.release(descriptor);
+        let kept = self.kept_descriptor();
+        let part = self.allocate(count.min(self.text_at(kept).length.saturating_sub(skipped)))?;
+        let whole = self.release(kept);
         self.append(Text { address: whole.address.wrapping_add(skipped.into()), ..part });
         self.give_string(part)
     }

@@ -27,7 +27,11 @@ fn machine(listing: &str) -> Applesoft {
 }
 
 /// Plays to the prompt, passing the machine through `between` at every stop.
-fn play(mut basic: Applesoft, budget: u64, between: fn(Applesoft) -> Applesoft) -> (String, Applesoft) {
+fn play(
+    mut basic: Applesoft,
+    budget: u64,
+    between: fn(Applesoft) -> Applesoft,
+) -> (String, Applesoft) {
     let (mut keys, mut text) = (KEYS.iter(), Vec::new());
     loop {
         let stop = basic.run(budget);
@@ -38,7 +42,7 @@ fn play(mut basic: Applesoft, budget: u64, between: fn(Applesoft) -> Applesoft) 
                 basic = between(basic);
                 basic.press(*keys.next().unwrap());
             }
-            Stop::BudgetSpent if basic.steps() % 16 == 0 => basic = between(basic),
+            Stop::BudgetSpent if basic.steps().is_multiple_of(16) => basic = between(basic),
             Stop::BudgetSpent => {}
             other => panic!("{other:?}"),
         }
@@ -61,14 +65,19 @@ fn a_machine_saved_in_any_wait_goes_on_as_if_it_had_not_been() {
     let (straight, last) = play(machine(WAITS_EVERYWHERE), u64::MAX, |basic| basic);
     assert!(straight.starts_with("KEY388 195\nHI\n"), "{straight}");
     assert!(straight.contains("?REENTER\n?7\n??END\n7END\n"), "{straight}");
-    let reloaded = play(machine(WAITS_EVERYWHERE), u64::MAX, |basic| postcard::from_bytes(&stored(&basic)).unwrap());
+    let reloaded = play(machine(WAITS_EVERYWHERE), u64::MAX, |basic| {
+        postcard::from_bytes(&stored(&basic)).unwrap()
+    });
     assert_eq!(reloaded.0, straight);
     assert!(stored(&reloaded.1) == stored(&last));
 }
 
 #[test]
 fn an_unknown_entry_point_is_named_with_its_line() {
-    assert_eq!(fault("20 CALL 63000"), "Trapdoor has no ROM routine at $F618, which was called in line 20");
+    assert_eq!(
+        fault("20 CALL 63000"),
+        "Trapdoor has no ROM routine at $F618, which was called in line 20"
+    );
 }
 
 #[test]
@@ -79,7 +88,12 @@ fn a_loop_inside_the_rom_is_a_fault() {
 
 #[test]
 fn endless_programs_spend_their_budget() {
-    for listing in ["10 GOTO 10", "10 WAIT 768,1", "10 POKE 768,128: POKE 769,254: CALL 768", "10 POKE 2049,1: LIST"] {
+    for listing in [
+        "10 GOTO 10",
+        "10 WAIT 768,1",
+        "10 POKE 768,128: POKE 769,254: CALL 768",
+        "10 POKE 2049,1: LIST",
+    ] {
         assert_eq!(machine(listing).run(1000), Stop::BudgetSpent, "{listing}");
     }
 }

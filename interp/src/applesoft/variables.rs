@@ -248,7 +248,11 @@ impl Applesoft {
 
     #[inline(always)]
     pub(super) fn real_at(&self, address: u16) -> Float {
-        Float::unpack(self.apple.memory.array(address))
+        let memory = &self.apple.memory;
+        Float::unpack_parts(
+            memory.byte(address),
+            u32::from_be_bytes(memory.array(address.wrapping_add(1))),
+        )
     }
 
     #[inline(always)]
@@ -260,7 +264,9 @@ impl Applesoft {
     #[inline(always)]
     pub(super) fn store_real(&mut self, address: u16, value: Float) -> Flow<Float> {
         let rounded = value.rounded()?;
-        self.apple.memory.set_array(address, rounded.pack()?);
+        let (exponent, rest) = rounded.packed_parts();
+        self.apple.memory.set_byte(address, exponent);
+        self.apple.memory.set_array(address.wrapping_add(1), rest.to_be_bytes());
         Ok(rounded)
     }
 

@@ -2,7 +2,7 @@
 
 use mos6502::cpu::CPU;
 use mos6502::instruction::Cmos6502;
-use mos6502::registers::{StackPointer, Status};
+use mos6502::registers::{Registers as Registers6502, StackPointer, Status};
 use serde::{Deserialize, Serialize};
 use trapdoor_roms::{dos, entry, zp};
 
@@ -85,7 +85,8 @@ impl Apple2 {
     /// Pushes the high byte, then the low.
     #[inline(always)]
     pub fn push_word(&mut self, word: u16) {
-        word.to_be_bytes().into_iter().for_each(|byte| self.push(byte));
+        self.push((word >> 8) as u8);
+        self.push(word as u8);
     }
 
     /// The inverse of [`Apple2::push_word`].
@@ -153,8 +154,8 @@ impl Apple2 {
         (registers.stack_pointer, registers.program_counter) = (StackPointer(s), pc);
         registers.status = Status::from_bits_truncate(p);
         while !Self::is_firmware(cpu.registers.program_counter) {
-            let before = cpu.registers;
-            let address = before.program_counter;
+            let before = cpu.memory.0.keyboard.may_refuse_poll().then_some(cpu.registers);
+            let address = cpu.registers.program_counter;
             let opcode = cpu.memory.0.memory.byte(address);
             if cpu.memory.0.clock.is_spent() {
                 cpu.memory.0.stop = Some(Stop::BudgetSpent);
@@ -166,7 +167,8 @@ impl Apple2 {
             let apple = &mut *cpu.memory.0;
             if apple.stop.is_some() {
                 // A read of the keyboard is done again, once the host has had its say.
-                cpu.registers = before;
+                cpu.registers =
+                    before.unwrap_or(Registers6502 { program_counter: address, ..cpu.registers });
                 break;
             }
             apple.clock.steps += 1;

@@ -19,6 +19,8 @@ pub struct Memory {
     bytes: Box<[u8; SIZE + SLACK]>,
     /// For each byte, the marks of those who watch it. Empty until somebody does.
     watchers: Vec<u8>,
+    /// No byte outside this has ever been watched.
+    watched: Range<usize>,
     disturbed: u8,
 }
 
@@ -50,21 +52,26 @@ impl Memory {
     /// Up to eight bytes from an address.
     #[inline(always)]
     pub fn array<const N: usize>(&self, address: u16) -> [u8; N] {
-        let start = usize::from(address);
-        let mut bytes = [0; N];
-        bytes.copy_from_slice(&self.bytes[start..start + N]);
-        bytes
+        self.bytes[usize::from(address)..].first_chunk().copied().unwrap_or([0; N])
     }
 
     /// Changes up to eight bytes. Only the first and last can disturb a watcher.
     #[inline(always)]
     pub fn set_array<const N: usize>(&mut self, address: u16, bytes: [u8; N]) {
         let start = usize::from(address);
-        self.bytes[start..start + N].copy_from_slice(&bytes);
+        self.set_unwatched(address, bytes);
         if address >= zp::INPUT_BUFFER
             && let Some(watchers) = self.watchers.get(start..start + N)
         {
             self.disturbed |= watchers[0] | watchers[N - 1];
+        }
+    }
+
+    /// Changes a few bytes that nobody watches, such as those of the stack.
+    #[inline(always)]
+    pub fn set_unwatched<const N: usize>(&mut self, address: u16, bytes: [u8; N]) {
+        if let Some(place) = self.bytes[usize::from(address)..].first_chunk_mut() {
+            *place = bytes;
         }
     }
 
@@ -111,15 +118,19 @@ impl Memory {
     fn writable(&mut self, address: u16, length: usize) -> Range<usize> {
         let start = usize::from(address);
         let range = start..start + length.min(RAM_END.saturating_sub(address).into());
-        let watchers = self.watchers.get(range.clone()).unwrap_or_default();
-        self.disturbed |= watchers.iter().fold(0, |all, marks| all | marks);
+        if range.start < self.watched.end && self.watched.start < range.end {
+            self.disturbed |= self.watchers[range.clone()].iter().fold(0, |all, marks| all | marks);
+        }
         range
     }
 
     /// Has the bits of `mark` show in [`Memory::disturbed`] once any of these bytes is written.
     /// The zero page and the stack cannot be watched, and a copy of memory starts unwatched.
     pub fn watch(&mut self, addresses: Range<usize>, mark: u8) {
-        self.watchers.resize(SIZE, 0);
+        if self.watchers.is_empty() {
+            (self.watchers, self.watched) = (vec![0; SIZE], addresses.clone());
+        }
+        self.watched = self.watched.start.min(addresses.start)..self.watched.end.max(addresses.end);
         self.watchers[addresses.start..addresses.end.min(SIZE)]
             .iter_mut()
             .for_each(|marks| *marks |= mark);
@@ -141,13 +152,18 @@ impl Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { bytes: Box::new([0; SIZE + SLACK]), watchers: Vec::new(), disturbed: 0 }
+        Self {
+            bytes: Box::new([0; SIZE + SLACK]),
+            watchers: Vec::new(),
+            watched: 0..0,
+            disturbed: 0,
+        }
     }
 }
 
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), watchers: Vec::new(), disturbed: 0 }
+        Self { bytes: self.bytes.clone(), watchers: Vec::new(), watched: 0..0, disturbed: 0 }
     }
 }
 

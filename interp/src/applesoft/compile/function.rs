@@ -2,9 +2,9 @@
 
 use super::{Compiler, Parsed, Type, cost};
 use crate::applesoft::error::BasicError;
-use crate::applesoft::float::{Float, FloatError};
+use crate::applesoft::float::Float;
 use crate::applesoft::name::{Kind, Name};
-use crate::applesoft::op::{Access, Op};
+use crate::applesoft::op::{Access, Function, Op};
 use crate::applesoft::token::Token;
 use crate::applesoft::{Applesoft, Routine, scan};
 
@@ -44,7 +44,7 @@ impl Compiler<'_> {
     }
 
     fn numeric_function(&mut self, token: Token) -> Op {
-        let (function, series): (fn(Float) -> Result<Float, FloatError>, u32) = match token {
+        let (function, series): (Function, u32) = match token {
             Token::Int => return Op::Int,
             Token::Peek => return Op::Peek(self.place),
             Token::Fre => return Op::Do(Applesoft::free_memory),

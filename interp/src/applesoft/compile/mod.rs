@@ -105,7 +105,8 @@ pub(super) fn compile(
         checking,
         at: place.start,
         cycles: 0,
-        pushed: 0, stale_relation: 0,
+        pushed: 0,
+        stale_relation: 0,
         compiled,
     };
     let (Ok(()) | Err(Failed)) = compiler.phrase();

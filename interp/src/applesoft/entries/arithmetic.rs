@@ -3,7 +3,6 @@
 use trapdoor_roms::{entry, zp};
 
 use crate::applesoft::error::Flow;
-use crate::applesoft::fac::{from_stack, to_stack};
 use crate::applesoft::float::{Float, FloatError};
 use crate::applesoft::{Applesoft, Routine};
 
@@ -37,10 +36,10 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
 
         entry::MOVFM => |basic| basic.give(basic.stored_operand()),
         entry::MOVFA => |basic| basic.with_arg(|left, _| Ok(left)),
-        entry::CONUPK => |basic| basic.store(zp::ARG, to_stack(basic.stored_operand())),
+        entry::CONUPK => |basic| basic.store(zp::ARG, basic.stored_operand().registers().0),
         entry::MOVAF => |basic| {
             basic.give(basic.fac().rounded()?)?;
-            basic.store(zp::ARG, to_stack(basic.fac()))
+            basic.store(zp::ARG, basic.fac().registers().0)
         },
         entry::MOVMF => |basic| basic.store_fac(basic.apple.cpu.yx()),
         entry::SETFOR => |basic| basic.store_fac(basic.apple.memory.word(zp::FORPNT)),
@@ -69,12 +68,12 @@ impl Applesoft {
     }
 
     fn with_stored(&mut self, operation: Binary) -> Flow {
-        self.apple.memory.set_array(zp::ARG, to_stack(self.stored_operand()));
+        self.apple.memory.set_array(zp::ARG, self.stored_operand().registers().0);
         self.with_arg(operation)
     }
 
     fn with_arg(&mut self, operation: Binary) -> Flow {
-        self.give(operation(from_stack(self.apple.memory.array(zp::ARG)), self.fac())?)
+        self.give(operation(self.register_at(zp::ARG, 0), self.fac())?)
     }
 
     fn store_fac(&mut self, address: u16) -> Flow {

@@ -94,6 +94,35 @@ impl Float {
         Self(u64::from_be_bytes([sign, 0, exponent, a, b, c, d, guard]))
     }
 
+    /// [`Float::unpack`], from the exponent and the other four bytes.
+    #[inline(always)]
+    pub(crate) fn unpack_parts(exponent: u8, rest: u32) -> Self {
+        Self::from_stored(u64::from(exponent) << 32 | u64::from(rest))
+    }
+
+    /// The inverse of [`Float::unpack_parts`], for a number that is rounded already.
+    #[inline(always)]
+    pub(crate) fn packed_parts(self) -> (u8, u32) {
+        let stored = self.to_stored();
+        ((stored >> 32) as u8, stored as u32)
+    }
+
+    /// [`Float::registers`] as exponent, mantissa, sign and guard byte, which move faster than bytes.
+    #[inline(always)]
+    pub(crate) fn parts(self) -> (u8, u32, u8, u8) {
+        (self.exponent() as u8, self.mantissa() as u32, (self.0 >> 56) as u8, self.0 as u8)
+    }
+
+    /// The inverse of [`Float::parts`].
+    #[inline(always)]
+    pub(crate) fn from_parts(exponent: u8, mantissa: u32, sign: u8, guard: u8) -> Self {
+        Self::new(
+            u64::from(sign) << 56,
+            exponent.into(),
+            u64::from(mantissa) << 8 | u64::from(guard),
+        )
+    }
+
     /// Whether the number is zero.
     #[inline(always)]
     pub fn is_zero(self) -> bool {

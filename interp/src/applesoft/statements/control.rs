@@ -50,10 +50,11 @@ impl Applesoft {
             self.apple.memory.set_word(zp::OLDTEXT, end);
         }
         self.apple.memory.set_byte(zp::REMSTK, self.apple.cpu.s);
-        match self.apple.memory.array::<5>(end) {
-            [b':', ..] => Some(end),
-            [0, _, 1..=0xFF, low, high] => {
-                self.apple.memory.set_array(zp::CURLIN, [low, high]);
+        let line = end.wrapping_add(1);
+        match self.apple.memory.byte(end) {
+            b':' => Some(end),
+            0 if !lines::is_end_marker(&self.apple.memory, line) => {
+                self.apple.memory.set_word(zp::CURLIN, lines::number_of(&self.apple.memory, line));
                 Some(end.wrapping_add(HEADER as u16))
             }
             _ => None,

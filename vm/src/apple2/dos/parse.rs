@@ -221,7 +221,7 @@ fn number(text: &[u8]) -> Result<(&[u8], u16), Refusal> {
                 let doubled = value.wrapping_mul(2).wrapping_add(digit as u16);
                 doubled
                     .checked_add(value.wrapping_mul(radix - 2))
-                    .or((radix == 16).then(|| value << 4 | digit as u16))
+                    .or((radix == 16).then_some(value << 4 | digit as u16))
             },
         )
     };

@@ -80,12 +80,19 @@ impl Apple2 {
 
     /// A file that is shorter than it says is no error.
     fn read_to_memory(&mut self, start: u16, length: u16) -> Result<(), Error> {
-        for offset in 0..length {
-            let Some(byte) = self.read_byte(self.dos.current)? else { break };
-            self.write(start.wrapping_add(offset), byte);
-        }
+        let mut bytes = Vec::with_capacity(length.into());
+        let (buffer, disk) = self.buffer(self.dos.current)?;
+        let ending = loop {
+            match buffer.file.read_some(disk, usize::from(length) - bytes.len()) {
+                Ok([]) | Err(dos33::Error::EndOfData) => break Ok(()),
+                Ok(some) => bytes.extend_from_slice(some),
+                Err(_) if bytes.len() == length.into() => break Ok(()),
+                Err(error) => break Err(error.into()),
+            }
+        };
+        self.memory.write(start, &bytes);
         self.close_named();
-        Ok(())
+        ending
     }
 
     pub(super) fn save_program(&mut self) -> Result<(), Error> {

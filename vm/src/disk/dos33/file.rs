@@ -108,6 +108,14 @@ impl OpenFile {
         Ok(byte)
     }
 
+    /// Reads up to `most` bytes, but not past the end of a sector.
+    pub fn read_some<'a>(&mut self, disk: &'a Disk, most: usize) -> Result<&'a [u8], Error> {
+        let rest = &self.sector(disk)?[self.offset_in_sector()..];
+        let bytes = &rest[..most.min(rest.len())];
+        self.seek(self.position() + bytes.len() as u32);
+        Ok(bytes)
+    }
+
     /// Writes a byte.
     pub fn write_byte(&mut self, disk: &mut Disk, byte: u8) -> Result<(), Error> {
         self.write(disk, &[byte])

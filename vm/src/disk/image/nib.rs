@@ -9,9 +9,11 @@ const TRACK_SIZE: usize = 6656;
 const GAP: usize = 27;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
-    // Every nibble has bit 7 set, which rules out other files before any decoding.
+    // Every nibble has bit 7 set and every field starts with $D5 $AA, which rules out other files
+    // before any decoding.
     let first_track = bytes.get(..TRACK_SIZE).ok_or(ImageError::Unknown)?;
-    let is_nibbles = first_track.iter().filter(|&&byte| byte >= 0x80).count() > TRACK_SIZE / 2;
+    let is_nibbles = first_track.iter().filter(|&&byte| byte >= 0x80).count() > TRACK_SIZE / 2
+        && first_track.windows(2).any(|pair| pair == [0xD5, 0xAA]);
     let tracks = (bytes.len() / TRACK_SIZE).max(STANDARD_TRACKS.into());
     if tracks > MAX_TRACKS.into() || !(is_nibbles || bytes.len() == tracks * TRACK_SIZE) {
         return Err(ImageError::Unknown);
