@@ -10,8 +10,9 @@ use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos};
 use super::{Dos, Options, Source, read_file};
 use crate::error::{AboutFile, Error, Result};
 use crate::guest::Guest;
+use crate::replay::starter;
 
-pub(super) fn open_disk(source: &Source, _: &Options) -> Result<Option<Guest>> {
+pub(super) fn open_disk(source: &Source, options: &Options) -> Result<Option<Guest>> {
     let disk = match source.bytes().map(Disk::open) {
         None | Some(Err(ImageError::Unknown)) => return Ok(None),
         Some(opened) => opened.about(source.path())?,
@@ -19,7 +20,12 @@ pub(super) fn open_disk(source: &Source, _: &Options) -> Result<Option<Guest>> {
     if !dos33::is_present(&disk) && !prodos::is_present(&disk) {
         return Err(Error::file(source.path(), "this disk has no DOS 3.3 or ProDOS catalog"));
     }
-    Ok(Some(Applesoft::boot(disk).into()))
+    let machine = match &options.run {
+        None => Applesoft::boot(disk),
+        Some(name) => Applesoft::run_program(&starter(&name.to_ascii_uppercase())?, disk)
+            .about(source.path())?,
+    };
+    Ok(Some(machine.into()))
 }
 
 pub(super) fn open_tokenized(source: &Source, options: &Options) -> Result<Option<Guest>> {
