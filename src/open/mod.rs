@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use trapdoor_machine::console::Teletype;
 
-pub(crate) use source::{Source, read_file, read_within_limit};
+pub(crate) use source::{Source, decode_marked, read_file, read_within_limit};
 
 use crate::error::{Error, Result};
 use crate::guest::Guest;

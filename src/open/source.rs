@@ -1,5 +1,6 @@
 //! A file or folder that the user named, read within a size limit.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,14 @@ impl Source {
     /// The content of a file, or `None` for a folder.
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         self.bytes.as_deref()
+    }
+}
+
+/// The bytes as they are, or as UTF-8 if a byte-order mark says that they are text.
+pub(crate) fn decode_marked(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some(_) => Cow::Owned(encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes()),
+        None => Cow::Borrowed(bytes),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::archive::shelf::Location;
 use crate::bundled;
 use crate::eamon::library::{Entry, Library};
 use crate::eamon::{self};
-use crate::error::{Error, Result};
+use crate::error::{AboutFile, Error, Result};
 use crate::open::{Dos, Options, Source, open};
 use crate::replay::{Beginning, hash_of, is_recording};
 use crate::saves::{Floppy, lasting, sha256};
@@ -93,6 +93,8 @@ impl Launch {
                 .is_ok_and(|source| source.bytes().is_none_or(|bytes| bytes.starts_with(b"PK")));
             let library = if is_archive { Library::under(path) } else { Library::default() };
             if library.entries.is_empty() {
+                // An archive that is damaged or past a limit has the better reason.
+                Location::at(path)?;
                 return Err(error);
             }
             self.folder(path, library, master, known_master)
@@ -210,7 +212,7 @@ impl Launch {
             }
         }
         let guest = open(path, &self.options)?;
-        let (path, hash) = (lasting(path), hash_of(path)?);
+        let (path, hash) = (std::path::absolute(path).about(path)?, hash_of(path)?);
         let title = self.options.run.clone().unwrap_or_else(|| file_name(&path));
         let floppy = match (&self.options.disk, guest.apple().and_then(|apple| apple.disk(1))) {
             (Some(image), Some(_)) => Some(Floppy::read(image)?),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::listing::Program;
 use trapdoor_machine::disk::Disk;
@@ -17,6 +17,7 @@ use crate::saves::{Drives, entries, sha256};
 pub(crate) enum Beginning {
     /// A listing or a PDP-11 program, with the files that it wrote in earlier runs.
     Program {
+        #[serde(serialize_with = "as_text")]
         path: PathBuf,
         sha256: String,
         #[serde(with = "super::packed")]
@@ -61,6 +62,11 @@ impl Beginning {
         }
         Ok(guest)
     }
+}
+
+/// A name that is not Unicode cannot be stored whole. The hash finds such a file again.
+fn as_text<S: Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(&path.display())
 }
 
 pub(crate) fn starter(name: &str) -> Result<Program> {

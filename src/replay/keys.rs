@@ -1,12 +1,13 @@
 //! A key file: each byte is a key, a line end is RETURN, and `@@disk1 PATH` swaps a disk.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::open::decode_marked;
 
 const RETURN: u8 = 13;
 const SWAP_MARK: &[u8] = b"@@disk";
+const MAX_SWAPS: usize = 10_000;
 
 /// A disk to put in just before a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,11 +29,7 @@ pub(crate) struct Keys {
 impl Keys {
     /// Parses a key file. The paths of its disks are relative to `folder`.
     pub(crate) fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
-        // Only a byte-order mark says that the bytes are text rather than the keys themselves.
-        let bytes = match encoding_rs::Encoding::for_bom(bytes) {
-            Some(_) => Cow::Owned(encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes()),
-            None => Cow::Borrowed(bytes),
-        };
+        let bytes = decode_marked(bytes);
         let mut parsed = Self::default();
         let mut rest = &bytes[..];
         while let [key, after_key @ ..] = rest {
@@ -52,6 +49,9 @@ impl Keys {
     }
 
     fn add_swap(&mut self, line: &str, folder: &Path) -> Result<()> {
+        if self.swaps.len() == MAX_SWAPS {
+            return Err(Error::new(format_args!("more than the limit of {MAX_SWAPS} disk swaps")));
+        }
         let (drive, image) = match line.trim_end().split_once([' ', '\t']) {
             Some(("1", image)) => (1, image),
             Some(("2", image)) => (2, image),
@@ -111,6 +111,13 @@ mod tests {
         for form in forms {
             assert_eq!(parse(&form), parse(clean.as_bytes()));
         }
+    }
+
+    #[test]
+    fn swaps_past_the_limit_are_refused() {
+        let swaps = |count| Keys::parse(&b"@@disk1 a\n".repeat(count), Path::new(""));
+        assert!(swaps(MAX_SWAPS).is_ok());
+        assert!(swaps(MAX_SWAPS + 1).unwrap_err().to_string().contains("limit"));
     }
 
     #[test]

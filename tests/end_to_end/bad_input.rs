@@ -46,3 +46,16 @@ fn a_bad_swap_names_the_key_file() {
     let message = sandbox.error(&["replay", "game.bas", "--keys", "typing"]);
     assert!(message.starts_with("trapdoor: typing: cannot follow `@@disk3"), "{message}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_whose_name_is_not_unicode_is_no_bad_input() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new();
+    let folder = sandbox.path("").join(std::ffi::OsStr::from_bytes(b"caf\xE9"));
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.bas"), "10 PRINT 6*7").unwrap();
+    let output = sandbox.command(&["a.bas", "--record", "a.json"]).current_dir(folder).output();
+    let output = output.unwrap();
+    assert!(output.status.success() && output.stdout.starts_with(b"42"), "{output:?}");
+}

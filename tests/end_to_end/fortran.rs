@@ -33,6 +33,16 @@ fn a_source_plays_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_source_in_utf_16_runs_alone_and_in_a_folder() {
+    let sandbox = Sandbox::new();
+    let source = "\u{feff}\tPRINT '(A)','HI'\r\n\tEND\r\n".encode_utf16();
+    sandbox.write("p/a.f", source.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for path in ["p/a.f", "p"] {
+        assert_eq!(sandbox.play(&["replay", path], ""), "HI\n");
+    }
+}
+
+#[test]
 fn a_folder_with_no_recipe_is_one_program() {
     let sandbox = Sandbox::new();
     sandbox.write("p/main.f", "\tINCLUDE 'Shared.for'\n\tN=7\n\tCALL SHOW\n\tEND\n");

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use trapdoor_machine::pdp11::Files;
 
 use crate::error::{AboutFile, Result};
-use crate::open::read_file;
+use crate::open::{decode_marked, read_file};
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["f", "for", "ftn", "f77"];
 
@@ -64,7 +64,8 @@ impl Folder {
     }
 
     pub fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        read_file(&self.find(name)?).map_err(|error| error.to_string())
+        let bytes = read_file(&self.find(name)?).map_err(|error| error.to_string())?;
+        Ok(decode_marked(&bytes).into_owned())
     }
 
     /// The files with a FORTRAN extension, here or else in `src`.

@@ -12,7 +12,7 @@ use trapdoor_interp::fortran::{Fortran, Launch, Program, normalize};
 
 use self::folder::{Folder, has_source_extension};
 use self::recipe::{BUILT_IN, Process, Recipe};
-use super::{Options, Source, read_file};
+use super::{Options, Source, decode_marked, read_file};
 use crate::error::{AboutFile, Error, Result};
 use crate::guest::Guest;
 
@@ -23,7 +23,8 @@ const RESTORED_FILE: &str = ".restored";
 
 pub(super) fn open(source: &Source, options: &Options) -> Result<Option<Guest>> {
     let path = source.path();
-    let (folder, lone) = match source.bytes() {
+    let text = source.bytes().map(decode_marked);
+    let (folder, lone) = match text.as_deref() {
         None if options.run.is_some() || options.recipe.is_none() && !holds_sources(path) => {
             return Ok(None);
         }

@@ -9,6 +9,8 @@ use crate::applesoft::tokenizer::{Origin, tokenize};
 
 /// What DOS can record as a program's length.
 const MOST_BYTES: usize = 0xFFFF;
+/// Room for the longest program with every byte a keyword.
+const MAX_TEXT_MEGABYTES: usize = 1;
 
 /// Why a text is no program. A row is a line of the file, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +28,8 @@ pub enum ListingError {
     Directive { row: usize },
     #[error("the program is longer than an Apple II's 64K")]
     TooLong,
+    #[error("larger than the limit of {MAX_TEXT_MEGABYTES} MB for a listing")]
+    TooMuchText,
 }
 
 struct Typed {
@@ -46,6 +50,9 @@ struct Reader {
 impl Program {
     /// Tokenizes a listing. Lines may come in any order, below a title, or wrapped by LIST.
     pub fn from_listing(text: &str) -> Result<Self, ListingError> {
+        if text.len() > MAX_TEXT_MEGABYTES << 20 {
+            return Err(ListingError::TooMuchText);
+        }
         let (entries, origin) = entries(&plain(text))?;
         if entries.is_empty() {
             return Err(ListingError::NoLines);

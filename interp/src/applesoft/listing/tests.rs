@@ -60,6 +60,11 @@ fn a_bad_listing_names_its_row() {
 }
 
 #[test]
+fn a_huge_text_is_refused_though_its_lines_replace_each_other() {
+    assert_eq!(Program::from_listing(&"1 A\n".repeat(300_000)), Err(ListingError::TooMuchText));
+}
+
+#[test]
 fn a_tokenized_file_is_recognized_with_or_without_its_length() {
     let clean = program(CLEAN);
     let length = (clean.bytes().len() as u16).to_le_bytes();

@@ -47,6 +47,7 @@ pub(super) struct Sources {
     pub files: Vec<File>,
     visits: Vec<Visit>,
     bytes_read: usize,
+    code_lines: usize,
 }
 
 impl Sources {

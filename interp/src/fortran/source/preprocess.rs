@@ -10,6 +10,8 @@ use crate::fortran::Settings;
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_SOURCE_MEGABYTES: usize = 16;
+/// A statement takes far more memory than its text does.
+const MAX_CODE_LINES: usize = 200_000;
 /// Bounds both the depth of macros in macros and the work on one line.
 const MAX_EXPANSIONS: usize = 200;
 
@@ -95,10 +97,14 @@ impl Preprocessor<'_> {
             None
         } else if let Some(name) = include_line(line) {
             Some(name)
+        } else if self.sources.code_lines >= MAX_CODE_LINES {
+            return Err(here(format!("the program has more than {MAX_CODE_LINES} lines of code")));
         } else if self.macros.is_empty() {
+            self.sources.code_lines += 1;
             self.deck.add(line, place)?;
             None
         } else {
+            self.sources.code_lines += 1;
             let mut expanded = Vec::with_capacity(line.len());
             self.expand(line, &mut Vec::new(), &mut 0, &mut expanded).map_err(here)?;
             self.deck.add(&expanded, place)?;

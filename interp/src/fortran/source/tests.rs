@@ -71,6 +71,11 @@ fn an_include_loop_is_an_error() {
 }
 
 #[test]
+fn too_many_lines_of_code_are_refused() {
+    assert!(read(&[("a.f", &"\tI=1\n".repeat(200_001))]).unwrap_err().contains("lines of code"));
+}
+
+#[test]
 fn macros_that_multiply_are_refused() {
     let doubling: String = (0..40).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
     assert!(read(&[("a.f", &(doubling + "\tI=M0"))]).unwrap_err().contains("macros expand"));
