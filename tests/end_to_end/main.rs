@@ -8,6 +8,7 @@ mod eamon;
 mod eamon_disks;
 mod formats;
 mod fortran;
+mod limits;
 mod media;
 mod pdp11;
 mod play;

@@ -32,7 +32,7 @@ pub enum Stop {
     WantsKey(KeyWait),
     /// The guest is over and takes no more keys. An Apple never is: it waits at its prompt.
     Ended,
-    /// The budget ran out.
+    /// The budget ran out, or the run was cut short after [`Output::BATCH`] bytes of output.
     BudgetSpent,
     /// The machine stopped where the host asked it to, and goes on at the next run.
     Paused,

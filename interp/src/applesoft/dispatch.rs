@@ -1,6 +1,7 @@
 //! The outer loop: runs whatever the program counter points at, be it machine code or firmware.
 
 use trapdoor_machine::apple2::Apple2;
+use trapdoor_machine::console::Output;
 use trapdoor_machine::{Fault, Stop};
 use trapdoor_roms::entry;
 
@@ -9,19 +10,23 @@ use super::error::{Exit, Flow};
 use super::{Applesoft, entries};
 
 /// Firmware that passes control around this often without a step is in a loop that it cannot leave.
-const MOST_JUMPS_IN_A_STEP: u32 = 1_000_000;
+const MOST_JUMPS_IN_A_STEP: u32 = if cfg!(fuzzing) { 3000 } else { 1_000_000 };
 
 impl Applesoft {
     pub(super) fn run_steps(&mut self, budget: u64) -> Stop {
         self.apple.clock.limit = self.apple.clock.steps.saturating_add(budget);
         let mut code = std::mem::take(&mut self.code);
         let mut jumps = 0;
+        let full = self.apple.output.size() + Output::BATCH;
         let stop = loop {
             let steps = self.apple.clock.steps;
             self.dispatch(&mut code);
             jumps = if self.apple.clock.steps == steps { jumps + 1 } else { 0 };
             if jumps > MOST_JUMPS_IN_A_STEP {
                 self.hang();
+            }
+            if self.apple.output.size() > full {
+                self.apple.clock.limit = self.apple.clock.steps;
             }
             match self.apple.stop.take() {
                 Some(Stop::Fault(fault)) => break Stop::Fault(self.with_line(fault)),

@@ -16,3 +16,15 @@ pub struct Output {
     /// When the speaker was toggled, by the clock of [`crate::Machine::microseconds`].
     pub speaker: Vec<u64>,
 }
+
+impl Output {
+    /// A run that has put out this many bytes ends early, so that the host can collect them.
+    pub const BATCH: usize = 1 << 20;
+
+    /// About how many bytes it holds.
+    #[inline]
+    pub fn size(&self) -> usize {
+        let bytes = self.text.len() + self.errors.len() + self.wire.len() + self.printer.len();
+        bytes + size_of_val(&self.disk_commands[..]) + size_of_val(&self.speaker[..])
+    }
+}

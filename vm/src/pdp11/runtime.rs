@@ -33,7 +33,7 @@ pub trait Process: Clone {
 /// Why [`Process::run`] returned.
 #[derive(Debug)]
 pub enum Pause<P> {
-    /// The budget ran out.
+    /// The budget ran out, or [`System::has_much_output`].
     BudgetSpent,
     /// A call gave [`Errno::WouldBlock`]. The process is run again when something has changed.
     Blocked,
@@ -251,12 +251,15 @@ impl<P: Process> Runtime<P> {
 
 impl<P: Process> Machine for Runtime<P> {
     fn run(&mut self, mut budget: u64) -> Stop {
+        let full = self.kernel.output.size() + Output::BATCH;
         loop {
             if let Some(fault) = &self.fault {
                 return Stop::Fault(fault.clone());
             }
             match self.next_turn() {
-                Some(_) if budget == 0 => return Stop::BudgetSpent,
+                Some(_) if budget == 0 || self.kernel.output.size() > full => {
+                    return Stop::BudgetSpent;
+                }
                 Some(turn) => {
                     self.turn = turn;
                     if self.take_turn(&mut budget) {

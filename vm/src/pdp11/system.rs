@@ -36,6 +36,11 @@ impl System<'_> {
         &self.kernel.files
     }
 
+    /// Whether the process should pause after its call, so that the host can collect the output.
+    pub fn has_much_output(&self) -> bool {
+        self.kernel.output.size() > crate::console::Output::BATCH
+    }
+
     /// Whether a person is at the teletype.
     pub fn is_live(&self) -> bool {
         self.kernel.teletype.is_live()

@@ -284,10 +284,11 @@ impl Process {
         if self.ending {
             return Err(Halt::Exit);
         }
+        let mut has_much_output = false;
         loop {
             let (base, floor) = self.calls.last().map_or((0, 0), |call| (call.base, call.stack[1]));
             // A watched process comes out of the fast loop at every statement.
-            let mut fuel = if self.watch.is_some() { 0 } else { *budget };
+            let mut fuel = if self.watch.is_some() || has_much_output { 0 } else { *budget };
             let granted = fuel;
             let mut core = Core {
                 memory: &mut self.memory,
@@ -299,7 +300,7 @@ impl Process {
             *budget -= granted - fuel;
             ran?;
             match program.ops[self.next] {
-                Op::Statement if *budget == 0 => return Ok(Pause::BudgetSpent),
+                Op::Statement if *budget == 0 || has_much_output => return Ok(Pause::BudgetSpent),
                 Op::Statement
                     if self.watch.as_ref().is_some_and(|watch| watch.covers(self.next)) =>
                 {
@@ -328,7 +329,10 @@ impl Process {
                     self.top = floor;
                     self.input_output(Op::Round, system)?;
                 }
-                op => self.input_output(op, system)?,
+                op => {
+                    self.input_output(op, system)?;
+                    has_much_output = system.has_much_output();
+                }
             }
         }
     }

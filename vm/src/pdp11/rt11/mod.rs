@@ -103,6 +103,7 @@ pub(super) fn run(
     budget: &mut u64,
 ) -> Pause<Binary> {
     let mut monitor = Monitor { image, state, system };
+    let granted = *budget;
     let mut outcome =
         monitor.state.starting.take().map_or(Ok(()), |name| monitor.run_program(name));
     loop {
@@ -111,6 +112,9 @@ pub(super) fn run(
         }
         if monitor.system.take_signal().is_some() && !monitor.interrupt() {
             return monitor.exit();
+        }
+        if (1..granted).contains(budget) && monitor.system.has_much_output() {
+            return Pause::BudgetSpent;
         }
         let Some(trap) = monitor.image.cpu.run(budget) else { return Pause::BudgetSpent };
         outcome = monitor.trap(trap);

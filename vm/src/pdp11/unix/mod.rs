@@ -81,9 +81,12 @@ pub(super) fn run(
     budget: &mut u64,
 ) -> Pause<Binary> {
     let mut unix = Unix { image, state, system };
+    let granted = *budget;
     loop {
         if let Some(pause) = unix.advance(budget) {
             return pause;
+        } else if (1..granted).contains(budget) && unix.system.has_much_output() {
+            return Pause::BudgetSpent;
         }
     }
 }
