@@ -18,6 +18,8 @@ mod bundled;
 mod cli;
 mod eamon;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod guest;
 mod open;
 #[doc(hidden)]

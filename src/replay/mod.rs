@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use beginning::{Beginning, freeze, hash_of, starter};
 pub(crate) use headless::{DEFAULT_MAX_STEPS, Headless};
-use keys::Keys;
+pub(crate) use keys::Keys;
 pub(crate) use recording::{Recording, is_recording};
 pub(crate) use timeline::{Cue, Event, Input};
 pub(crate) use trimmer::Trimmer;

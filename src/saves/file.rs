@@ -85,7 +85,7 @@ pub(super) fn recover<T: Format>(path: &Path) -> Result<Loaded<T>> {
 }
 
 /// Gives `None` for a damaged file, and an error for one that a later release wrote.
-fn decode<T: Format>(bytes: &[u8]) -> Result<Option<T>> {
+pub(crate) fn decode<T: Format>(bytes: &[u8]) -> Result<Option<T>> {
     let header = || {
         let rest = bytes.strip_prefix(format!("trapdoor {} ", T::KIND).as_bytes())?;
         let end = rest.iter().position(|&byte| byte == b'\n')?;

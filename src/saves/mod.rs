@@ -20,6 +20,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+#[cfg(fuzzing)]
+pub(crate) use file::decode;
 pub(crate) use file::{Format, Loaded, read};
 pub(crate) use floppy::{Drives, Floppy};
 pub(crate) use games::{Kind, Left, Locker, Save, SaveFile, Stored};
