@@ -16,6 +16,8 @@
 mod archive;
 mod bundled;
 mod cli;
+mod dap;
+mod debug;
 mod eamon;
 mod error;
 #[cfg(fuzzing)]

@@ -37,7 +37,7 @@ impl Subject {
 }
 
 /// The program in a file, if it is an Applesoft file that would fit in memory.
-pub(super) fn on_disk(file: &File, disk: &Disk) -> Option<Program> {
+pub(crate) fn on_disk(file: &File, disk: &Disk) -> Option<Program> {
     let is_program = Kind::of(file) == Kind::Applesoft && file.data.length() <= u16::MAX.into();
     is_program.then(|| Program::from_tokenized(&file.data.read(disk)))
 }

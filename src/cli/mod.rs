@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a module with its arguments and a `run` method.
 
+mod debug;
 mod describe;
 mod diff;
 mod disk;
@@ -57,6 +58,9 @@ enum Command {
     Basic(play::Arguments),
     Saves(saves::Arguments),
     Replay(replay::Arguments),
+    Debug(debug::Arguments),
+    /// Serve an editor as a debugger, by the Debug Adapter Protocol on standard input and output
+    Dap,
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Diff(diff::Arguments),
@@ -77,6 +81,8 @@ impl CommandLine {
             Command::Completions(arguments) => arguments.run(),
             Command::Man(arguments) => arguments.run(),
             Command::Replay(arguments) => arguments.run(),
+            Command::Debug(arguments) => arguments.run(),
+            Command::Dap => crate::dap::serve().map(|()| ExitCode::SUCCESS),
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),

@@ -5,6 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use trapdoor_machine::Machine;
+
+use crate::debug::{Start, trace};
 use crate::error::{AboutFile, Error, Result};
 use crate::open::Options;
 use crate::picture::{Blink, Monitor, Picture};
@@ -43,6 +46,12 @@ pub(super) struct Arguments {
     /// Write what a FORTRAN pipeline sends to its last process
     #[arg(long, value_name = "FILE")]
     wire: Option<PathBuf>,
+    /// Write the line number of each statement that is run, one a row
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write a listing with the number of times that each line was run
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
     /// Give up after this many statements and machine instructions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STEPS)]
     max_steps: u64,
@@ -58,8 +67,13 @@ impl Arguments {
         let mut stderr = Guarded::new(io::stderr().lock());
         let mut toggles = Vec::new();
         let inputs: Vec<_> = self.keys.iter().chain([&self.path]).map(PathBuf::as_path).collect();
-        let mut wire =
-            self.wire.as_deref().map(|path| WireFile::create(path, &inputs)).transpose()?;
+        let create = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| WireFile::create(path, &inputs)).transpose()
+        };
+        let (mut wire, trace, profile) =
+            (create(&self.wire)?, create(&self.trace)?, create(&self.profile)?);
+        let start =
+            (trace.is_some() || profile.is_some()).then(|| Start::of_replay(&headless, &self.path));
         let ended = headless.run(self.max_steps, |output| {
             if self.wav.is_some() && toggles.len() < sound::MOST_TOGGLES {
                 toggles.extend(&output.speaker);
@@ -83,6 +97,8 @@ impl Arguments {
             write_media(path, &sound::wav(&toggles))?;
         }
         stdout.flush().map_err(Error::output)?;
+        start
+            .map_or(Ok(()), |start| trace::write(start, headless.guest.steps(), trace, profile))?;
         ended.map(|()| ExitCode::SUCCESS)
     }
 }

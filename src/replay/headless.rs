@@ -48,6 +48,11 @@ impl Headless {
         Ok(Self { guest, cue: Some(cue), typist: Typist::default(), at_prompt: false })
     }
 
+    /// All that the guest has yet to be given.
+    pub(crate) fn inputs(&self) -> (Vec<super::Event>, Typist) {
+        (self.cue.iter().flat_map(Cue::events).cloned().collect(), self.typist.clone())
+    }
+
     /// Runs to the end, and hands `sink` the output as it comes, also that before a fault.
     pub(crate) fn run(
         &mut self,

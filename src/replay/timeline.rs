@@ -48,6 +48,15 @@ pub(crate) struct Event<D = Box<Floppy>> {
 }
 
 impl<D> Event<D> {
+    /// Whether it is next to be given to a machine that has begun `steps` and is perhaps waiting.
+    pub(crate) fn is_due(&self, steps: u64, wait: Option<KeyWait>) -> bool {
+        match wait {
+            None => steps >= self.step && !self.waiting,
+            Some(KeyWait::Polling) => steps >= self.step,
+            Some(_) => true,
+        }
+    }
+
     /// The same event, with its disk in another form.
     pub(crate) fn map<T, E>(&self, form: impl FnOnce(&D) -> Result<T, E>) -> Result<Event<T>, E> {
         let input = match &self.input {
@@ -79,13 +88,7 @@ impl Cue {
     pub(crate) fn run(&mut self, guest: &mut Guest, budget: u64) -> Stop {
         let limit = guest.steps().saturating_add(budget);
         while let Some(event) = self.events.get(self.given) {
-            let reached = guest.steps() >= event.step;
-            let is_due = match self.wait {
-                None => reached && !event.waiting,
-                Some(KeyWait::Polling) => reached,
-                Some(_) => true,
-            };
-            if is_due {
+            if event.is_due(guest.steps(), self.wait) {
                 self.given += 1;
                 if event.input.apply(guest) {
                     self.wait = None;
@@ -103,6 +106,11 @@ impl Cue {
             };
         }
         self.wait.map_or(Stop::Paused, Stop::WantsKey)
+    }
+
+    /// The events that have not been given.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events[self.given..]
     }
 
     pub(crate) fn is_spent(&self) -> bool {

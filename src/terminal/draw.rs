@@ -60,7 +60,10 @@ pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
 fn side_panel(frame: &mut Frame, area: Rect, session: &Session) {
     let mut lines = vec![Line::from(session.title()).bold(), Line::default()];
     lines.extend(
-        KEY_HINTS.split("  ").chain(["PgUp   scroll back", ""]).map(|hint| Line::from(hint).dim()),
+        KEY_HINTS
+            .split("  ")
+            .chain(["Ctrl-G debug", "PgUp   scroll back", ""])
+            .map(|hint| Line::from(hint).dim()),
     );
     lines.extend(session.status().lines().map(|line| Line::from(line.to_owned())));
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), area);
@@ -84,7 +87,12 @@ fn status_line(frame: &mut Frame, area: Rect, session: &Session) {
 }
 
 /// Draws the display, and gives the place of its cursor.
-fn machine(frame: &mut Frame, mut area: Rect, screen: &Screen, look: Look) -> Option<(u16, u16)> {
+pub(super) fn machine(
+    frame: &mut Frame,
+    mut area: Rect,
+    screen: &Screen,
+    look: Look,
+) -> Option<(u16, u16)> {
     let mut first = first_row(screen, area.height.into());
     if let Some(graphics) = &screen.graphics {
         let text_rows = if screen.mixed { MIXED_ROWS } else { 0 };

@@ -15,6 +15,7 @@ mod fac;
 pub mod float;
 mod functions;
 mod heap;
+pub mod inspect;
 mod lines;
 pub mod listing;
 mod name;

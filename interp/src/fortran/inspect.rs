@@ -56,6 +56,24 @@ pub struct Block {
     pub variables: Vec<Variable>,
 }
 
+/// Where a variable or element lies, so that it can be read from any routine or process.
+#[derive(Clone, Debug)]
+pub struct Location {
+    process: trapdoor_machine::pdp11::Pid,
+    span: Span,
+    count: usize,
+    ty: Type,
+    cell: Cell,
+}
+
+impl Location {
+    /// The value in bytes that [`Fortran::bytes_at`] gave.
+    pub fn show(&self, bytes: &[u8]) -> String {
+        let elements = bytes.chunks(self.span.length.max(1)).take(ELEMENTS_SHOWN);
+        elements.map(|bytes| show_value(bytes, self.ty, self.cell)).collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// One call of a process.
 struct View<'a> {
     process: &'a Process,
@@ -159,6 +177,35 @@ impl Fortran {
         let view = self.view(frame)?;
         let Evaluated { memory, ty, first, count } = view.run(expression, None)?;
         view.show(&memory, ty, first, count)
+    }
+
+    /// The line of the statement that is next, if one is and its process has source.
+    pub fn next_line(&self) -> Option<u32> {
+        let (_, process) = self.runtime.current().filter(|_| self.at_statement())?;
+        Some(process.program.place(process.next)?.line)
+    }
+
+    /// The data space of the present process.
+    pub fn data(&self) -> &[u8] {
+        self.subject().map_or(&[], |(_, process)| &process.memory)
+    }
+
+    /// Where a variable, element or array of a frame lies.
+    pub fn locate(&self, frame: usize, target: &str) -> Result<Location, String> {
+        let view = self.view(frame)?;
+        let Evaluated { ty, first, count, .. } = view.run(target, None)?;
+        let (process, _) = self.subject().ok_or("the program has ended")?;
+        let cell = view.process.program.settings.cell(ty);
+        let location = Location { process, span: first, count, ty, cell };
+        self.bytes_at(&location).ok_or("that is no variable")?;
+        Ok(location)
+    }
+
+    /// What lies at a location, while its process runs.
+    pub fn bytes_at(&self, location: &Location) -> Option<&[u8]> {
+        let (_, process) = self.runtime.processes().find(|(pid, _)| *pid == location.process)?;
+        let Span { address, length } = location.span;
+        process.memory.get(address..)?.get(..length.checked_mul(location.count)?)
     }
 
     /// Sets a variable, element or substring to the value of an expression.

@@ -16,7 +16,7 @@ mod source;
 mod syntax;
 mod types;
 
-pub use inspect::{Block, Frame, Position, Variable};
+pub use inspect::{Block, Frame, Location, Position, Variable};
 pub use library::Library;
 pub use machine::{Breakpoints, Fortran, Launch};
 pub use program::Program;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use trapdoor_machine::console::{Output, Screen, Style};
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
-use super::game::{Game, Timeline};
+use super::game::Game;
 use super::menu::{self, Action};
 use super::pace::Pacer;
 use super::scrollback::put_row;
@@ -154,9 +154,9 @@ impl Session {
         self.game.end.is_some()
     }
 
-    #[allow(dead_code, reason = "for a debugger that is opened from play")]
-    pub(crate) fn timeline(&self) -> &Timeline {
-        &self.game.timeline
+    /// The machine as it started, and all that has brought it to the present.
+    pub(crate) fn past(&self) -> (crate::guest::Guest, Vec<crate::replay::Event>) {
+        (self.game.timeline.start.clone(), self.game.events_to_now())
     }
 
     /// The machine's display, or a page of the scroll-back.

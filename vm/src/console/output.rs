@@ -13,6 +13,8 @@ pub struct Output {
     pub printer: Vec<u8>,
     /// The commands that an Apple's disk operating system was given, such as `OPEN CHARACTERS,L150`.
     pub disk_commands: Vec<String>,
+    /// The errors of BASIC and its DOS, also those that ONERR hides.
+    pub raised: Vec<Raised>,
     /// When the speaker was toggled, by the clock of [`crate::Machine::microseconds`].
     pub speaker: Vec<u64>,
 }
@@ -25,6 +27,20 @@ impl Output {
     #[inline]
     pub fn size(&self) -> usize {
         let bytes = self.text.len() + self.errors.len() + self.wire.len() + self.printer.len();
-        bytes + size_of_val(&self.disk_commands[..]) + size_of_val(&self.speaker[..])
+        bytes
+            + size_of_val(&self.disk_commands[..])
+            + size_of_val(&self.speaker[..])
+            + size_of_val(&self.raised[..])
     }
+}
+
+/// An error that a guest reports or handles itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Raised {
+    /// The count of steps, with the one that failed.
+    pub step: u64,
+    /// What the guest calls it.
+    pub message: String,
+    /// Whether ONERR was in force.
+    pub is_trapped: bool,
 }

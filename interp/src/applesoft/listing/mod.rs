@@ -40,6 +40,11 @@ impl Line<'_> {
         self.offset + HEADER + self.tokens.len() + 1
     }
 
+    /// The line with only its first tokens.
+    pub(super) fn cut(&self, length: usize) -> Self {
+        Self { tokens: &self.tokens[..length], ..*self }
+    }
+
     /// The line as it stands in a listing, number first.
     pub fn text(&self) -> String {
         write::line_text(self)

@@ -16,6 +16,7 @@ impl Applesoft {
 
     /// ERROR, with the code in X.
     pub(crate) fn report_error(&mut self) -> Flow {
+        self.apple.note_error(format_args!("?{} ERROR", message(self.apple.cpu.x)));
         if self.is_trapping_errors() {
             return self.trap_error(self.apple.cpu.x);
         }

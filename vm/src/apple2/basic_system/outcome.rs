@@ -78,6 +78,9 @@ impl Apple2 {
 
     /// Abandons whatever BASIC.SYSTEM was doing. ONERR counts only while a program runs.
     pub(super) fn fail(&mut self, error: Error) -> Flow {
+        if self.basic_system.state.running {
+            self.note_error(error.text().trim_ascii().escape_ascii());
+        }
         let _ = self.session().end_transfer();
         self.memory.set_byte(global::ERRCODE, error.0);
         let state = &mut self.basic_system.state;

@@ -239,3 +239,14 @@ impl Session<'_> {
         (0..count).try_for_each(|_| self.read_line(number).map(drop))
     }
 }
+
+impl super::BasicSystem {
+    pub(in crate::apple2) fn files_in_use(&self) -> Vec<crate::apple2::FileInUse> {
+        let describe = |file: &TextFile| crate::apple2::FileInUse {
+            name: String::from_utf8_lossy(&file.name).into(),
+            position: self.kernel.position(file.number).unwrap_or(0),
+            record_length: file.record_length,
+        };
+        self.state.files.iter().map(describe).collect()
+    }
+}

@@ -52,6 +52,9 @@ impl From<dos33::Error> for Error {
 impl Apple2 {
     /// Abandons whatever DOS was doing. Under ONERR nothing is shown, even at the prompt.
     pub(super) fn dos_error(&mut self, error: Error) -> Left {
+        if !self.is_at_prompt() {
+            self.note_error(error);
+        }
         self.memory.set_byte(dos::SAVED_A, error as u8);
         self.memory.set_byte(dos::RUN_PENDING, 0);
         self.end_transfer();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use trapdoor_roms::{dos, zp};
 
 use super::errors::Error;
-use crate::apple2::Apple2;
+use crate::apple2::{Apple2, FileInUse};
 use crate::disk::Disk;
 use crate::disk::dos33::{self, FileType, NAME_LENGTH, Name, OpenFile};
 
@@ -168,5 +168,16 @@ impl Apple2 {
         }
         self.close_named();
         error
+    }
+}
+
+impl super::Dos {
+    pub(in crate::apple2) fn files_in_use(&self) -> Vec<FileInUse> {
+        let describe = |Buffer { name, file, record_length, .. }: &Buffer| FileInUse {
+            name: name.to_ascii(),
+            position: file.position(),
+            record_length: *record_length,
+        };
+        self.buffers.iter().flatten().map(describe).collect()
     }
 }

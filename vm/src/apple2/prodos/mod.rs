@@ -57,6 +57,13 @@ pub struct KernelState {
     files: [Option<File>; MAX_OPEN_FILES],
 }
 
+impl KernelState {
+    /// The mark of an open file.
+    pub fn position(&self, number: u8) -> Option<u32> {
+        Some(self.files.get(usize::from(number.wrapping_sub(1)))?.as_ref()?.file.position())
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct File {
     path: Vec<Name>,

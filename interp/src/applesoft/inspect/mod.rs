@@ -1,0 +1,169 @@
+//! What a debugger can see and change: the place in the program, the stack, variables and expressions.
+
+mod evaluate;
+mod values;
+
+use std::ops::Range;
+
+use trapdoor_machine::apple2::Apple2;
+use trapdoor_roms::{entry, zp};
+
+pub use values::{Array, Cell, Value};
+
+use super::float::Float;
+use super::listing::{HEADER, Line, Program};
+use super::name::Name;
+use super::stack::{GOSUB_SIZE, LIMIT, LOOP_LINE, LOOP_SIZE, STEP, VARIABLE, top};
+use super::statements::EMPTY_STACK;
+use super::token::Token;
+use super::tokenizer::Context;
+use super::variables::NAME_SIZE;
+use super::{Applesoft, lines};
+
+/// What a machine whose budget is spent does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Upcoming {
+    /// A statement of the program.
+    Statement {
+        /// The number of its line.
+        line: u16,
+        /// Whether it is the first of that line.
+        is_first: bool,
+    },
+    /// A statement that was typed at the prompt.
+    Typed,
+    /// The machine instruction at an address.
+    Instruction(u16),
+    /// More of a statement that has begun.
+    Rest,
+}
+
+/// Something on BASIC's stack.
+#[derive(Clone, Copy)]
+pub enum Frame {
+    /// A subroutine that has not returned.
+    Gosub {
+        /// The caller's line.
+        line: u16,
+    },
+    /// An open loop.
+    For {
+        /// Its variable.
+        variable: Name,
+        /// The line of the FOR.
+        line: u16,
+        /// The variable's value now.
+        value: Float,
+        /// What followed TO.
+        limit: Float,
+        /// What followed STEP.
+        step: Float,
+    },
+    /// This many bytes that a trapped error left. NEXT and RETURN do not see past them.
+    Debris(u8),
+}
+
+impl Applesoft {
+    /// What the next step is.
+    #[inline]
+    pub fn upcoming(&self) -> Upcoming {
+        match self.apple.cpu.pc {
+            entry::STATEMENT if self.is_direct() => Upcoming::Typed,
+            entry::STATEMENT => {
+                let line = self.current_line();
+                let header = self.text_pointer().wrapping_sub(HEADER as u16);
+                let [end, _, _, low, high] = self.apple.memory.array(header);
+                Upcoming::Statement {
+                    line,
+                    is_first: end == 0 && [low, high] == line.to_le_bytes(),
+                }
+            }
+            address if Apple2::is_firmware(address) => Upcoming::Rest,
+            address => Upcoming::Instruction(address),
+        }
+    }
+
+    /// The line that is running, unless the machine is in direct mode.
+    pub fn line(&self) -> Option<u16> {
+        (!self.is_direct()).then(|| self.current_line())
+    }
+
+    /// The program in memory.
+    pub fn program(&self) -> Program {
+        let memory = &self.apple.memory;
+        let start = memory.word(zp::TXTTAB);
+        let end = lines::find(memory, start, u16::MAX).line;
+        Program::from_tokenized(memory.slice(start, usize::from(end.saturating_sub(start)) + 2))
+    }
+
+    /// The text of the running line, and the part of it that is the statement next or under way.
+    pub fn statement(&self) -> Option<(String, Range<usize>)> {
+        let (number, memory) = (self.line()?, &self.apple.memory);
+        let before = if self.apple.cpu.pc == entry::STATEMENT { zp::TXTPTR } else { zp::OLDTEXT };
+        let offset = usize::from(memory.word(before).wrapping_sub(memory.word(zp::TXTTAB)));
+        let program = self.program();
+        let line = program.lines().find(|line| line.number == number)?;
+        let (text, span) = (line.text(), statement_at(&line, offset));
+        // Tokens are shown from left to right, so a line's start is shown as the start of its text.
+        let column = |length| line.cut(length).text().len().min(text.len());
+        let (start, end) = (column(span.start), column(span.end));
+        let start = end - text.get(start..end)?.trim_start().len();
+        Some((text, start..end))
+    }
+
+    /// The stack, newest first.
+    pub fn frames(&self) -> impl Iterator<Item = Frame> {
+        let mut pointer = match self.upcoming() {
+            Upcoming::Statement { .. } | Upcoming::Typed => self.apple.cpu.s,
+            _ if self.is_direct() => EMPTY_STACK,
+            _ => self.apple.memory.byte(zp::REMSTK),
+        };
+        std::iter::from_fn(move || {
+            let (frame, size) = self.frame_at(pointer).or_else(|| {
+                let is_frame = |&below: &u8| self.frame_at(below).is_some();
+                let size = (pointer..EMPTY_STACK).find(is_frame)? - pointer;
+                Some((Frame::Debris(size), size))
+            })?;
+            pointer += size;
+            Some(frame)
+        })
+    }
+
+    fn frame_at(&self, pointer: u8) -> Option<(Frame, u8)> {
+        let (memory, frame) = (&self.apple.memory, top(pointer));
+        let fits = |size| pointer.checked_add(size).is_some();
+        match Token::from_byte(memory.byte(frame))? {
+            Token::Gosub if fits(GOSUB_SIZE) => {
+                let returns = memory.word(frame + 5).wrapping_add(1);
+                let is_sound = returns == entry::STATEMENT_DONE || returns == entry::NEWSTT;
+                is_sound.then_some((Frame::Gosub { line: memory.word(frame + 1) }, GOSUB_SIZE))
+            }
+            Token::For if fits(LOOP_SIZE) => {
+                let address = memory.word(frame + VARIABLE);
+                let variables = memory.word(zp::VARTAB)..memory.word(zp::ARYTAB);
+                let frame = Frame::For {
+                    variable: Name(memory.word(address.wrapping_sub(NAME_SIZE))),
+                    line: memory.word(frame + LOOP_LINE),
+                    value: self.real_at(address),
+                    limit: self.real_at(frame + LIMIT),
+                    step: Float::from_registers(memory.array(frame + STEP), 0),
+                };
+                variables.contains(&address).then_some((frame, LOOP_SIZE))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The tokens of the statement that follows the byte at an offset in the program.
+fn statement_at(line: &Line, offset: usize) -> Range<usize> {
+    let start = (offset + 1).checked_sub(line.offset + HEADER);
+    let start = start.filter(|&start| start <= line.tokens.len()).unwrap_or(0);
+    let mut context = Context::default();
+    let ends = |&byte: &u8| {
+        context.advance(byte);
+        byte == b':' && context.is_code()
+    };
+    let rest = &line.tokens[start..];
+    start..start + rest.iter().position(ends).unwrap_or(rest.len())
+}

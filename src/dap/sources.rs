@@ -1,0 +1,106 @@
+//! Listings as an editor has them: a file of its own, or text that the adapter serves. It counts rows, not BASIC's numbers.
+
+use std::path::{self, Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::debug::{Debugger, Listing};
+use crate::open::read_file;
+
+/// A source as a request names it.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Named {
+    name: Option<String>,
+    pub path: Option<PathBuf>,
+    pub source_reference: usize,
+}
+
+/// A listing as the editor shows it.
+pub(super) struct Shown {
+    pub source: Value,
+    /// The number of the line on each row that has one.
+    lines: Vec<Option<u32>>,
+    pub is_served: bool,
+}
+
+impl Shown {
+    /// The row of a line, from 0. Of two rows with one number, the later counts.
+    pub(super) fn row_of(&self, line: u32) -> Option<usize> {
+        self.lines.iter().rposition(|&number| number == Some(line))
+    }
+
+    /// The line on a row, or else the next one.
+    pub(super) fn line_at(&self, row: usize) -> Option<u32> {
+        self.lines.iter().skip(row).find_map(|&number| number)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sources {
+    /// What was launched.
+    pub program: PathBuf,
+    /// The names of the served listings. A reference is an index plus one.
+    served: Vec<String>,
+}
+
+impl Sources {
+    /// What the debugger calls a source.
+    pub(super) fn name_of(&self, named: &Named) -> String {
+        let served = self.served.get(named.source_reference.wrapping_sub(1)).cloned();
+        let file = named.path.as_deref().and_then(Path::file_name);
+        let file = file.map(|name| name.to_string_lossy().into_owned());
+        served.or(file).or(named.name.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn show(&mut self, debugger: &Debugger, listing: &Listing) -> Shown {
+        let name = &listing.name;
+        if let Some((path, lines)) = self.file_of(debugger, listing) {
+            let source = json!({ "name": name, "path": path.to_string_lossy() });
+            return Shown { source, lines, is_served: false };
+        }
+        if !self.served.contains(name) {
+            self.served.push(name.clone());
+        }
+        let reference = self.served.iter().take_while(|known| *known != name).count() + 1;
+        let source = json!({ "name": name, "sourceReference": reference });
+        Shown {
+            source,
+            lines: listing.rows.iter().map(|row| Some(row.0)).collect(),
+            is_served: true,
+        }
+    }
+
+    /// The host's text file that holds a listing, if one does.
+    fn file_of(
+        &self,
+        debugger: &Debugger,
+        listing: &Listing,
+    ) -> Option<(PathBuf, Vec<Option<u32>>)> {
+        let is_basic = debugger.guest().apple().is_some();
+        let path = match self.program.is_dir() {
+            true => self.program.join(&listing.name),
+            false => self.program.with_file_name(&listing.name),
+        };
+        let bytes =
+            read_file(Some(&path).filter(|path| !is_basic || **path == self.program)?).ok()?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+        let number = |row: &str| {
+            row.trim_start_matches([' ', '\t', ']'])
+                .split(|it: char| !it.is_ascii_digit())
+                .next()?
+                .parse()
+                .ok()
+        };
+        let rows = text.split_terminator(['\r', '\n']);
+        let lines: Vec<_> = match is_basic {
+            true => rows.map(number).collect(),
+            false => (1..).zip(rows).map(|(line, _)| Some(line)).collect(),
+        };
+        // Errata may have moved FORTRAN's lines.
+        let agrees =
+            if is_basic { !text.contains('\0') } else { lines.len() == listing.rows.len() };
+        agrees.then_some((path::absolute(path).ok()?, lines))
+    }
+}
