@@ -5,7 +5,7 @@ use trapdoor_roms::{entry, zp};
 
 use super::code::Code;
 use super::error::{BasicError, Exit, Flow, require};
-use super::fac::{descriptor, truth, with_descriptor};
+use super::fac::{as_integer, descriptor, truth, with_descriptor};
 use super::float::Float;
 use super::name::{Kind, Name};
 use super::op::{Access, Instruction, Op, Operand, Phrase, Place};
@@ -173,10 +173,15 @@ impl Applesoft {
                 let address = self.element(name, subscripts, last, depth, access)?;
                 match (access, name.kind()) {
                     (Access::Read, Kind::Integer) => *fac = self.integer_at(address),
-                    (Access::Read, Kind::String) => *fac = with_descriptor(*fac, address),
+                    (Access::Read, Kind::String) => {
+                        *fac = with_descriptor(as_integer(*fac, 0), address)
+                    }
                     (Access::Read, _) => *fac = self.real_at(address),
-                    (Access::Assign, _) => self.apple.memory.set_word(zp::FORPNT, address),
-                    _ => {}
+                    (Access::Assign, _) => {
+                        *fac = as_integer(*fac, last.into());
+                        self.apple.memory.set_word(zp::FORPNT, address);
+                    }
+                    _ => *fac = as_integer(*fac, last.into()),
                 }
             }
             Op::Subscript => self.apple.memory.set_word(self.slot(depth), fac.to_index()?),
@@ -227,6 +232,7 @@ impl Applesoft {
             Op::Poke => {
                 let address = self.apple.memory.word(zp::LINNUM);
                 self.apple.cpu.x = fac.to_byte()?;
+                *fac = as_integer(*fac, self.apple.cpu.x.into());
                 if address < zp::STACK {
                     return Ok(After::Jump(Self::poke_zero_page));
                 }

@@ -30,6 +30,13 @@ pub(super) fn with_descriptor(fac: Float, descriptor: u16) -> Float {
     Float::from_parts(exponent, mantissa & !0xFFFF | u32::from(descriptor.swap_bytes()), sign, 0)
 }
 
+/// FAC after a conversion to an integer, which keeps the exponent.
+#[inline(always)]
+pub(super) fn as_integer(fac: Float, value: i32) -> Float {
+    let (exponent, _, sign, _) = fac.parts();
+    Float::from_parts(exponent, value.cast_unsigned(), sign, 0)
+}
+
 impl Applesoft {
     /// Six bytes laid out like FAC, as ARG and a pushed operand are.
     #[inline(always)]

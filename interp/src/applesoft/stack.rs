@@ -107,6 +107,8 @@ impl Applesoft {
         self.apple.memory.set_word(zp::FORPNT, variable);
         *fac = self.store_real(variable, Float::add(self.real_at(variable), step)?)?;
         if Float::compare(limit, *fac).reverse() as i8 == direction {
+            // The ROM's own calls soon overwrite the frame, so an ONERR fix cannot bring it back.
+            self.apple.memory.set_unwatched(frame, [0]);
             self.apple.discard(LOOP_SIZE);
             return Ok(None);
         }

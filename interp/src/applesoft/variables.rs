@@ -8,6 +8,7 @@ use trapdoor_roms::{entry, zp};
 
 use super::Applesoft;
 use super::error::{BasicError, Exit, Flow, require};
+use super::fac::as_integer;
 use super::float::Float;
 use super::name::Name;
 use super::op::Access;
@@ -231,16 +232,19 @@ impl Applesoft {
             _ => self.apple.memory.word(self.slot(depth - 2 * index)).wrapping_add(1),
         };
         let lengths: Vec<u16> = (0..count).map(length).collect();
+        // An array that turns out too large leaves this much of its header behind.
+        let elements = array.checked_add(first_element(0, count)).ok_or(BasicError::OutOfMemory)?;
+        self.make_room(elements)?;
+        let shape: Vec<u8> = lengths.iter().flat_map(|length| length.to_be_bytes()).collect();
+        self.apple.memory.set_word(array, name.0);
+        self.apple.memory.write(array + DIMENSION_COUNT, &[&[count], &shape[..]].concat());
         let bytes =
             lengths.iter().try_fold(name.element_size(), |size, &length| size.checked_mul(length));
-        let size = bytes.and_then(|bytes| bytes.checked_add(first_element(0, count)));
-        let end = size.and_then(|size| array.checked_add(size)).ok_or(BasicError::OutOfMemory)?;
+        let end =
+            bytes.and_then(|bytes| elements.checked_add(bytes)).ok_or(BasicError::OutOfMemory)?;
         self.make_room(end)?;
-        let mut header = [name.0.to_le_bytes(), (end - array).to_le_bytes()].concat();
-        header.push(count);
-        header.extend(lengths.iter().flat_map(|length| length.to_be_bytes()));
-        self.apple.memory.fill(array, (end - array).into(), 0);
-        self.apple.memory.write(array, &header);
+        self.apple.memory.set_word(array + NAME_SIZE, end - array);
+        self.apple.memory.fill(elements, (end - elements).into(), 0);
         self.apple.memory.set_word(zp::STREND, end);
         self.forget_addresses();
         Ok(array)
@@ -278,9 +282,8 @@ impl Applesoft {
     #[inline(always)]
     pub(super) fn assign_integer(&mut self, value: Float) -> Flow<Float> {
         let rounded = value.rounded()?;
-        self.apple
-            .memory
-            .set_array(self.apple.memory.word(zp::FORPNT), rounded.to_i16()?.to_be_bytes());
-        Ok(rounded)
+        let integer = rounded.to_i16()?;
+        self.apple.memory.set_array(self.apple.memory.word(zp::FORPNT), integer.to_be_bytes());
+        Ok(as_integer(rounded, integer.into()))
     }
 }
