@@ -24,6 +24,9 @@ pub(crate) use typist::Typist;
 use crate::error::Error;
 use crate::open::{Dos, Options};
 
+/// An [`Outcome`] is held in memory, and an endless program may print without end.
+const MAX_OUTCOME_MEGABYTES: usize = 64;
+
 /// A run of a program with no display, as by `trapdoor replay`. It writes to no file.
 ///
 /// ```
@@ -108,8 +111,9 @@ impl Replay {
     ///
     /// # Errors
     ///
-    /// If a file cannot be read or run, the machine faults, or the steps run out. An error that the
-    /// program's own language reports, such as `?SYNTAX ERROR`, is only part of the transcript.
+    /// If a file cannot be read or run, the machine faults, the steps run out, or the output passes
+    /// 64 MB. An error that the program's own language reports, such as `?SYNTAX ERROR`, is only part
+    /// of the transcript.
     pub fn run(&self) -> Result<Outcome, Error> {
         let typist = match &self.typing {
             Typing::Given(keys) => Typist::new(Keys::parse(keys, Path::new(""))?),
@@ -120,6 +124,10 @@ impl Replay {
         headless.run(self.max_steps, |more| {
             output.extend(more.text);
             errors.extend(more.errors);
+            if output.len() + errors.len() > MAX_OUTCOME_MEGABYTES << 20 {
+                let limit = format_args!("the limit of {MAX_OUTCOME_MEGABYTES} MB");
+                return Err(Error::new(format_args!("the program has printed more than {limit}")));
+            }
             Ok(())
         })?;
         Ok(Outcome { output, errors, screen: headless.final_screen().text() })

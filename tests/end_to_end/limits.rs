@@ -26,13 +26,24 @@ fn endless_bells_come_in_batches() {
     assert_runs_in_batches(Applesoft::run_program(&program, dos33::empty_disk()).unwrap());
 }
 
+/// An a.out file: MOV #1,R0, write 50,000 bytes from address 0, and branch back.
+fn endless_writer() -> Vec<u8> {
+    let words = [0o407, 12, 0, 0, 0, 0, 0, 1, 0o12700, 1, 0o104404, 0, 50_000, 0o772];
+    words.map(u16::to_le_bytes).concat()
+}
+
+#[test]
+fn the_library_does_not_keep_endless_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.out", endless_writer());
+    let error = trapdoor_vm::Replay::new(sandbox.path("a.out")).run().err().unwrap();
+    assert_has(&error.to_string(), &["limit of 64 MB"]);
+}
+
 #[test]
 fn endless_writes_of_machine_code_come_in_batches() {
-    // MOV #1,R0, write 50,000 bytes from address 0, and branch back.
-    let words = [0o407, 12, 0, 0, 0, 0, 0, 1, 0o12700, 1, 0o104404, 0, 50_000, 0o772];
-    let a_out = words.map(u16::to_le_bytes).concat();
     let teletype = Teletype::new(false, 80);
-    assert_runs_in_batches(Runtime::unix("a", &a_out, Files::default(), teletype).unwrap());
+    assert_runs_in_batches(Runtime::unix("a", &endless_writer(), Files::default(), teletype).unwrap());
 }
 
 #[test]
