@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Adapter, not_launched, parse};
-use crate::debug::target::{Caller, Group, Variable};
+use crate::debug::targets::{Caller, Group, Variable};
 use crate::debug::{Debugger, Reply};
 use crate::error::{Error, Result};
 

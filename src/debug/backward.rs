@@ -5,7 +5,7 @@ use trapdoor_machine::console::Output;
 use super::forward::describe;
 use super::points::Watcher;
 use super::state::State;
-use super::target::{self, Next, Probe};
+use super::targets::{self, Next, Probe};
 use super::{Debugger, Halt, Reason, Stride, refuse};
 use crate::error::Result;
 
@@ -136,7 +136,7 @@ impl Search {
     }
 
     fn judge(&self, debugger: &mut Debugger, state: &State) -> Option<Halt> {
-        let (target, next) = (target::of(&state.guest), state.next());
+        let (target, next) = (targets::of(&state.guest), state.next());
         let is_wanted = match &self.wanted {
             Wanted::Point => return debugger.points.hit(state, &debugger.programs, false),
             Wanted::Change(_) => false,

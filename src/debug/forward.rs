@@ -4,7 +4,7 @@ use trapdoor_machine::console::{Output, Raised};
 
 use super::points::Watcher;
 use super::state::State;
-use super::target::{self, Next};
+use super::targets::{self, Next};
 use super::{Debugger, Halt, Reason, Stride, refuse};
 use crate::error::Result;
 
@@ -32,7 +32,7 @@ enum Goal {
 
 impl Goal {
     fn new(state: &State, stride: Stride) -> Result<Self> {
-        let target = target::of(&state.guest);
+        let target = targets::of(&state.guest);
         let (depth, line) = (target.depth(), target.line());
         let into = |leaving| Self::Statement { deepest: usize::MAX, process: None, leaving };
         let within =
@@ -54,7 +54,7 @@ impl Goal {
     }
 
     fn is_reached(&self, state: &State, has_returned: bool) -> bool {
-        let (target, next) = (target::of(&state.guest), state.next());
+        let (target, next) = (targets::of(&state.guest), state.next());
         match self {
             Self::Entry => state.is_at_statement(),
             Self::Moment(step) => state.steps() >= *step,

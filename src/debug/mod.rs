@@ -2,7 +2,7 @@
 //!
 //! It runs a guest as play does, in budgets of one step when it has something to look for, so the
 //! machines pay nothing for it. A moment is a count of steps. `tape` reaches any past moment from a
-//! snapshot; `forward` and `backward` look for the moment to stop at; `target` says what each kind
+//! snapshot; `forward` and `backward` look for the moment to stop at; `targets` says what each kind
 //! of machine shows.
 
 mod backward;
@@ -15,7 +15,7 @@ mod rows;
 pub(crate) mod script;
 mod state;
 mod tape;
-pub(crate) mod target;
+pub(crate) mod targets;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trace;
@@ -38,7 +38,7 @@ use crate::replay::{Headless, Input, Typist};
 use points::Points;
 use programs::Programs;
 use tape::Tape;
-use target::{Next, Target};
+use targets::{Next, Target};
 
 /// How far to go, in either direction. A breakpoint on the way ends a move forward too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,7 +153,7 @@ impl Debugger {
     }
 
     pub(crate) fn target(&self) -> &dyn Target {
-        target::of(self.guest())
+        targets::of(self.guest())
     }
 
     pub(crate) fn screen(&self) -> Screen {
@@ -248,7 +248,7 @@ impl Debugger {
 
     /// Carries out `NAME = VALUE`.
     pub(crate) fn assign(&mut self, frame: usize, assignment: &str) -> Result<()> {
-        self.tape.edit(|guest| target::of_mut(guest).assign(frame, assignment))
+        self.tape.edit(|guest| targets::of_mut(guest).assign(frame, assignment))
     }
 
     /// Whether machine code is next, so that steps go by instruction.

@@ -6,7 +6,7 @@ use trapdoor_machine::console::Raised;
 
 use super::programs::{Programs, is_same_name};
 use super::state::State;
-use super::target::{self, Next, Probe, Reading};
+use super::targets::{self, Next, Probe, Reading};
 use super::{Debugger, Halt, Reason, refuse};
 use crate::error::Result;
 use crate::guest::Guest;
@@ -99,7 +99,7 @@ impl Points {
             {
                 continue;
             }
-            let holds = |condition| target::of(&state.guest).holds(condition);
+            let holds = |condition| targets::of(&state.guest).holds(condition);
             let note = match request.condition.as_deref().map_or(Ok(true), holds) {
                 Ok(false) => continue,
                 Ok(true) => format!("breakpoint {id}"),

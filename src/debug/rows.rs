@@ -1,6 +1,6 @@
 //! The rows of text in which commands are answered.
 
-use super::target::{Group, Next, Variable};
+use super::targets::{Group, Next, Variable};
 use super::{Debugger, Halt, Reason, refuse};
 use crate::error::Result;
 

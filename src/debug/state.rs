@@ -6,7 +6,7 @@ use trapdoor_machine::console::Output;
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
-use super::target::{self, Next};
+use super::targets::{self, Next};
 use crate::error::Result;
 use crate::guest::Guest;
 use crate::replay::{Event, Input, Typist};
@@ -78,7 +78,7 @@ impl State {
 
     #[inline]
     pub(super) fn next(&self) -> Next {
-        if self.block.is_some() { Next::Rest } else { target::of(&self.guest).next() }
+        if self.block.is_some() { Next::Rest } else { targets::of(&self.guest).next() }
     }
 
     /// Whether a step by statement can stop here. In a program with no source, any instruction will do.
@@ -101,7 +101,7 @@ impl State {
             }
             let event = inputs.events.get(self.given.events).filter(|event| !event.waiting);
             let budget = event.map_or(step, |it| it.step.min(step)).saturating_sub(self.steps());
-            self.block = match target::of_mut(&mut self.guest).run_settled(budget) {
+            self.block = match targets::of_mut(&mut self.guest).run_settled(budget) {
                 Stop::BudgetSpent | Stop::Paused => None,
                 stop => Some(stop),
             };

@@ -11,7 +11,7 @@ use trapdoor_roms::zp;
 use super::Listing;
 use super::programs::Programs;
 use super::state::{Start, State};
-use super::target::{self, Next};
+use super::targets::{self, Next};
 use crate::error::Result;
 use crate::guest::Guest;
 use crate::wire::WireFile;
@@ -116,7 +116,7 @@ impl Profiles {
     }
 
     fn count_instruction(&mut self, state: &State, address: u16) {
-        let first = || (0, target::of(&state.guest).disassemble(address).unwrap_or_default().0);
+        let first = || (0, targets::of(&state.guest).disassemble(address).unwrap_or_default().0);
         self.instructions.entry(address).or_insert_with(first).0 += 1;
     }
 

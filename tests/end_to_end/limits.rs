@@ -43,7 +43,9 @@ fn the_library_does_not_keep_endless_output() {
 #[test]
 fn endless_writes_of_machine_code_come_in_batches() {
     let teletype = Teletype::new(false, 80);
-    assert_runs_in_batches(Runtime::unix("a", &endless_writer(), Files::default(), teletype).unwrap());
+    assert_runs_in_batches(
+        Runtime::unix("a", &endless_writer(), Files::default(), teletype).unwrap(),
+    );
 }
 
 #[test]

@@ -6,6 +6,8 @@ use super::Fortran;
 use super::compile::{Class, Snippet, Symbol, Word};
 use super::program::{Program, Unit};
 use super::run::{Activation, Core, Halt, Process};
+use super::source::squeeze;
+use super::syntax::parse_expression;
 use super::types::{Cell, Span, Type, real};
 
 /// How many elements of an array its value shows.
@@ -67,6 +69,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// Its address in the data space.
+    pub fn address(&self) -> usize {
+        self.span.address
+    }
+
     /// The value in bytes that [`Fortran::bytes_at`] gave.
     pub fn show(&self, bytes: &[u8]) -> String {
         let elements = bytes.chunks(self.span.length.max(1)).take(ELEMENTS_SHOWN);
@@ -177,6 +184,18 @@ impl Fortran {
         let view = self.view(frame)?;
         let Evaluated { memory, ty, first, count } = view.run(expression, None)?;
         view.show(&memory, ty, first, count)
+    }
+
+    /// Fails if some text is no expression in any routine.
+    pub fn check_syntax(&self, expression: &str) -> Result<(), String> {
+        let (_, process) = self.subject().ok_or("the program has ended")?;
+        let squeezed = squeeze(expression, &process.program.settings)?;
+        parse_expression(&squeezed).map(drop).map_err(|(_, why)| why)
+    }
+
+    /// The unit and the name of each file that the present process has open.
+    pub fn open_files(&self) -> impl Iterator<Item = (i64, &[u8])> {
+        self.subject().into_iter().flat_map(|(_, process)| process.units.names())
     }
 
     /// The line of the statement that is next, if one is and its process has source.

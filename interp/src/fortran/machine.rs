@@ -7,7 +7,7 @@ use trapdoor_machine::pdp11::{Files, Pid, Runtime, STDOUT, Written};
 use trapdoor_machine::{Fault, Machine, Stop};
 
 use super::program::{Op, Program};
-use super::run::{Process, Watch};
+use super::run::Process;
 
 /// How to start one process.
 #[derive(Clone, Debug)]
@@ -31,10 +31,6 @@ pub struct Fortran {
     /// What has been announced, and is yet to go to the transcript.
     notice: Vec<u8>,
 }
-
-/// The lines at which [`Fortran::run_until`] pauses. Made by [`Fortran::breakpoints`].
-#[derive(Clone, Debug, Default)]
-pub struct Breakpoints(Vec<(Pid, Watch)>);
 
 impl Fortran {
     /// Starts `a | b | c`. What the last but one sends to the last is copied to [`Output::wire`].
@@ -80,19 +76,6 @@ impl Fortran {
         self.runtime.teletype_mut()
     }
 
-    /// Breakpoints at those of the `lines`, each a file and a line, where a statement begins.
-    pub fn breakpoints<'a>(&self, lines: impl IntoIterator<Item = (&'a str, u32)>) -> Breakpoints {
-        let lines: std::collections::HashSet<_> = lines.into_iter().collect();
-        let watch = |(pid, program): &(Pid, Arc<Program>)| {
-            let mut marked = vec![false; program.ops.len()];
-            for (op, file, line) in program.statements() {
-                marked[op] = lines.contains(&(file, line));
-            }
-            marked.contains(&true).then(|| (*pid, Watch::Only(marked.into())))
-        };
-        Breakpoints(self.started.iter().filter_map(watch).collect())
-    }
-
     /// Whether the process whose turn it is stands just before a statement.
     pub fn at_statement(&self) -> bool {
         let current = self.runtime.current();
@@ -102,43 +85,9 @@ impl Fortran {
 
     /// Finishes what is under way without beginning a statement. [`Stop::Paused`] means that one is next.
     pub fn settle(&mut self) -> Stop {
-        self.run_watched(1, |_| Some(Watch::Every))
-    }
-
-    /// Runs the statement that is next, if one is, and settles.
-    pub fn step(&mut self) -> Stop {
-        match self.run(self.at_statement().into()) {
-            Stop::BudgetSpent => self.settle(),
-            stop => stop,
-        }
-    }
-
-    /// Like [`Machine::run`], but gives [`Stop::Paused`] before a statement at a breakpoint, other than
-    /// the one that is next now.
-    pub fn run_until(&mut self, budget: u64, breakpoints: &Breakpoints) -> Stop {
-        let watch =
-            |pid| breakpoints.0.iter().find(|known| known.0 == pid).map(|known| known.1.clone());
-        let first = budget.min(self.at_statement().into());
-        let mut stop = self.run(first);
-        if stop == Stop::BudgetSpent {
-            stop = self.run_watched(budget - first, watch);
-        }
-        if stop != Stop::BudgetSpent || budget == 0 {
-            return stop;
-        }
-        // The next call passes over the statement that is next, so it has to be looked at now.
-        let stop = self.settle();
-        let next = self
-            .runtime
-            .current()
-            .and_then(|(pid, process)| Some(watch(pid)?.covers(process.next)));
-        if stop == Stop::Paused && next != Some(true) { Stop::BudgetSpent } else { stop }
-    }
-
-    fn run_watched(&mut self, budget: u64, watch: impl Fn(Pid) -> Option<Watch>) -> Stop {
-        self.runtime.processes_mut().for_each(|(pid, process)| process.watch = watch(pid));
-        let stop = self.run(budget);
-        self.runtime.processes_mut().for_each(|(_, process)| process.watch = None);
+        self.runtime.processes_mut().for_each(|(_, process)| process.pauses = true);
+        let stop = self.run(1);
+        self.runtime.processes_mut().for_each(|(_, process)| process.pauses = false);
         stop
     }
 }

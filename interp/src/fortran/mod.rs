@@ -18,7 +18,7 @@ mod types;
 
 pub use inspect::{Block, Frame, Location, Position, Variable};
 pub use library::Library;
-pub use machine::{Breakpoints, Fortran, Launch};
+pub use machine::{Fortran, Launch};
 pub use program::Program;
 pub use settings::{Dialect, LARGEST_MEMORY, SMALL_MEMORY, Settings};
 pub use source::{ReadSource, SourceError, normalize};

@@ -10,7 +10,7 @@ use trapdoor_machine::console::Screen;
 
 use super::{Face, Mode};
 use crate::debug::Debugger;
-use crate::debug::target::Variable;
+use crate::debug::targets::Variable;
 use crate::printable::printable;
 use crate::terminal::draw::{Look, machine};
 

@@ -74,12 +74,6 @@ impl Array {
         self.name.to_string()
     }
 
-    /// The elements, in the order of memory.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let count = self.lengths.iter().fold(1, |count: u16, &length| count.saturating_mul(length));
-        (0..count).map(|index| self.cell(index))
-    }
-
     pub(super) fn cell(&self, mut index: u16) -> Cell {
         let subscript = |&length: &u16| {
             let subscript = index % length.max(1);
@@ -155,6 +149,15 @@ impl Applesoft {
     /// The arrays, in the order in which they were made.
     pub fn arrays(&self) -> impl Iterator<Item = Array> {
         self.array_addresses().map(|address| self.array_at(address))
+    }
+
+    /// The elements of an array, in the order of memory.
+    pub fn elements(&self, array: &Array) -> impl Iterator<Item = (Cell, Value)> {
+        let count = array.lengths.iter().fold(1, |count: u16, &it| count.saturating_mul(it));
+        (0..count).map(|index| {
+            let address = array.first().wrapping_add(index.wrapping_mul(array.name.element_size()));
+            (array.cell(index), self.value_at(array.name.kind(), address))
+        })
     }
 
     /// What a variable or element holds. One that does not exist holds zero or the empty string.

@@ -97,6 +97,11 @@ impl Units {
         self.open.get_mut(&number)
     }
 
+    /// The units that have a named file.
+    pub fn names(&self) -> impl Iterator<Item = (i64, &[u8])> {
+        self.open.iter().filter_map(|(&number, unit)| Some((number, unit.name.as_deref()?)))
+    }
+
     pub(super) fn holder_of(&self, name: &[u8]) -> Option<i64> {
         self.open
             .iter()

@@ -71,23 +71,6 @@ pub(super) struct Activation {
     stack: [usize; 2],
 }
 
-/// The statements before which a process pauses.
-#[derive(Clone, Debug)]
-pub(super) enum Watch {
-    Every,
-    /// By operation.
-    Only(Arc<[bool]>),
-}
-
-impl Watch {
-    pub fn covers(&self, op: usize) -> bool {
-        match self {
-            Self::Every => true,
-            Self::Only(marked) => marked.get(op) == Some(&true),
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Process {
     pub program: Arc<Program>,
@@ -105,7 +88,8 @@ pub(super) struct Process {
     /// The READ and WRITE statements under way: a function in a list may have its own.
     pub transfers: Vec<Transfer>,
     pub library: library::State,
-    pub watch: Option<Watch>,
+    /// Whether to pause before the next statement.
+    pub pauses: bool,
     ending: bool,
 }
 
@@ -126,7 +110,7 @@ impl Process {
             units: Units::new(program.settings.dialect),
             transfers: Vec::new(),
             library: library::State::new(arguments, seconds),
-            watch: None,
+            pauses: false,
             ending: false,
             program: program.clone(),
         };
@@ -287,8 +271,7 @@ impl Process {
         let mut has_much_output = false;
         loop {
             let (base, floor) = self.calls.last().map_or((0, 0), |call| (call.base, call.stack[1]));
-            // A watched process comes out of the fast loop at every statement.
-            let mut fuel = if self.watch.is_some() || has_much_output { 0 } else { *budget };
+            let mut fuel = if self.pauses || has_much_output { 0 } else { *budget };
             let granted = fuel;
             let mut core = Core {
                 memory: &mut self.memory,
@@ -301,11 +284,7 @@ impl Process {
             ran?;
             match program.ops[self.next] {
                 Op::Statement if *budget == 0 || has_much_output => return Ok(Pause::BudgetSpent),
-                Op::Statement
-                    if self.watch.as_ref().is_some_and(|watch| watch.covers(self.next)) =>
-                {
-                    return Ok(Pause::Breakpoint);
-                }
+                Op::Statement if self.pauses => return Ok(Pause::Breakpoint),
                 Op::Statement => {
                     (*budget, self.top, self.next) = (*budget - 1, floor, self.next + 1)
                 }

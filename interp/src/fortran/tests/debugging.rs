@@ -7,12 +7,15 @@ fn line(machine: &Fortran) -> u32 {
     machine.position().unwrap().line
 }
 
+fn step(machine: &mut Fortran) -> Stop {
+    machine.run(1);
+    machine.settle()
+}
+
 fn stopped_in_add() -> Fortran {
     let mut machine = machine(SOURCE);
-    let breakpoints = machine.breakpoints([("p1.f", 11)]);
-    for _ in 0..2 {
-        assert_eq!(machine.run_until(1000, &breakpoints), Stop::Paused);
-    }
+    machine.run(6);
+    machine.settle();
     machine
 }
 
@@ -20,33 +23,18 @@ fn stopped_in_add() -> Fortran {
 fn a_step_is_one_statement_and_goes_into_calls() {
     let mut machine = machine(SOURCE);
     machine.settle();
-    let lines = std::iter::from_fn(|| (machine.step() == Stop::Paused).then(|| line(&machine)));
+    let lines = std::iter::from_fn(|| (step(&mut machine) == Stop::Paused).then(|| line(&machine)));
     assert_eq!(lines.collect::<Vec<_>>(), [4, 5, 11, 12, 5, 11, 12, 5, 11, 12, 6, 7]);
     assert_eq!(machine.steps(), 13);
 }
 
 #[test]
-fn no_budget_makes_a_breakpoint_be_missed() {
-    for budget in [1, 2, 3, 100] {
-        let mut machine = machine(SOURCE);
-        let (breakpoints, mut stops) = (machine.breakpoints([("p1.f", 11)]), Vec::new());
-        loop {
-            match machine.run_until(budget, &breakpoints) {
-                Stop::Paused => stops.push(machine.steps()),
-                Stop::BudgetSpent => {}
-                _ => break,
-            }
-        }
-        assert_eq!(stops, [3, 6, 9]);
-    }
-}
-
-#[test]
-fn a_breakpoint_holds_in_a_later_process() {
+fn steps_go_on_into_a_later_process() {
     let mut machine =
         pipeline(&["PRINT *,5; END", "READ *,I; J=I; END"], &Settings::default()).unwrap();
-    assert_eq!(machine.run_until(100, &machine.breakpoints([("p2.f", 2)])), Stop::Paused);
-    assert_eq!(machine.position().unwrap().process, "p2");
+    machine.run(3);
+    assert_eq!(machine.settle(), Stop::Paused);
+    assert_eq!((&*machine.position().unwrap().process, line(&machine)), ("p2", 2));
     assert_eq!(machine.evaluate(0, "I").unwrap(), "5");
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::{PC, word_at};
 
-pub(super) const REGISTERS: [&str; 8] = ["R0", "R1", "R2", "R3", "R4", "R5", "SP", "PC"];
+/// The names of the registers.
+pub const REGISTERS: [&str; 8] = ["R0", "R1", "R2", "R3", "R4", "R5", "SP", "PC"];
 
 /// What an instruction's low bits hold.
 #[derive(Clone, Copy)]

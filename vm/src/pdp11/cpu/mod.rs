@@ -17,7 +17,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteArray;
 
-pub use disassemble::Instruction;
+pub use disassemble::{Instruction, REGISTERS};
 pub use fpu::Fpu;
 use operand::Core;
 
@@ -239,7 +239,7 @@ impl Cpu {
 /// Shows the registers and condition codes on one line, in octal.
 impl fmt::Display for Cpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in disassemble::REGISTERS.iter().zip(self.registers) {
+        for (name, value) in REGISTERS.iter().zip(self.registers) {
             write!(f, "{name}={value:06o} ")?;
         }
         write!(f, "{}", self.flags)
