@@ -6,10 +6,14 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use trapdoor_interp::applesoft::Applesoft;
+use trapdoor_interp::fortran::Fortran;
 use trapdoor_machine::disk::dos33;
 use trapdoor_machine::disk::inventory::Inventory;
+use trapdoor_machine::pdp11::{Binary, Runtime};
 
+use crate::debug::{Debugger, Start, script};
 use crate::eamon::roster;
+use crate::guest::Guest;
 use crate::replay::{Beginning, Cue, Headless, Keys, Recording, is_recording};
 use crate::saves::{Format, Save, Stored, decode};
 
@@ -51,4 +55,19 @@ fn resume(save: Save) {
     if let Ok(mut guest) = machine {
         Cue::new(events, save.wait).run(&mut guest, STEPS);
     }
+}
+
+/// Obeys debugger commands, a line each, at one of the machines.
+pub fn debug(basic: &Applesoft, fortran: &Fortran, binary: &Runtime<Binary>, input: &[u8]) {
+    let Some((choice, commands)) = input.split_first() else { return };
+    let guest: Guest = match choice % 3 {
+        0 => basic.clone().into(),
+        1 => fortran.clone().into(),
+        _ => binary.clone().into(),
+    };
+    let commands = String::from_utf8_lossy(commands);
+    let mut debugger = Debugger::new(Start::of(guest, "fuzz"));
+    debugger.max_steps = STEPS;
+    let commands = commands.lines().filter(|line| !line.to_ascii_lowercase().contains("insert"));
+    let _ = script::run(&mut debugger, commands.map(|line| Ok(line.into())), &mut std::io::sink());
 }

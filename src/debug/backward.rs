@@ -121,7 +121,7 @@ impl Search {
             output.text.clear();
             for error in output.raised.drain(..) {
                 if matches!(self.wanted, Wanted::Point) && debugger.points.catching.covers(&error) {
-                    found.add(step, Some(Halt::new(Reason::Error, describe(&error))));
+                    found.add(step, Some(Halt::new(Reason::Error, describe(&error, &state))));
                 }
             }
         }

@@ -155,9 +155,10 @@ impl Run {
                     continue;
                 }
                 Some(error) => {
+                    let note = describe(&error, &debugger.tape.now);
                     debugger.tape.rewind(error.step - 1)?;
                     debugger.reported = Some(error.step);
-                    return Ok(Some(Halt::new(Reason::Error, describe(&error))));
+                    return Ok(Some(Halt::new(Reason::Error, note)));
                 }
                 None => debugger.printed.extend(text),
             }
@@ -180,7 +181,7 @@ impl Run {
             if debugger.points.catching.covers(&error) && self.passes != Some(error.step) {
                 return Some(error);
             } else if !error.is_trapped || !matches!(self.goal, Goal::Nowhere) {
-                self.note = format!("after {}", describe(&error));
+                self.note = format!("after {}", describe(&error, &debugger.tape.now));
             }
         }
         None
@@ -223,6 +224,10 @@ impl Run {
     }
 }
 
-pub(super) fn describe(error: &Raised) -> String {
-    format!("{}{}", error.message, if error.is_trapped { ", which ONERR traps" } else { "" })
+/// An error of the DOS, which has no `?`, is named with the command that it concerns.
+pub(super) fn describe(error: &Raised, after: &State) -> String {
+    let command = after.last_disk_command.as_ref().filter(|_| !error.message.starts_with('?'));
+    let command = command.map(|it| format!(" in {}", it.escape_debug())).unwrap_or_default();
+    let trapped = if error.is_trapped { ", which ONERR traps" } else { "" };
+    format!("{}{command}{trapped}", error.message)
 }

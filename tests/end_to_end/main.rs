@@ -4,6 +4,8 @@ mod archive;
 mod bad_input;
 mod bundled;
 mod cases;
+mod dap;
+mod debugger;
 mod eamon;
 mod eamon_disks;
 mod formats;

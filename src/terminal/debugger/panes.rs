@@ -58,7 +58,10 @@ pub(super) fn draw(frame: &mut Frame, face: &Face, look: Look) {
     if face.mode == Mode::Command {
         let line = Line::from(format!("{PROMPT}{}", face.typed));
         let hidden = (line.width() + 1).saturating_sub(command.width.into());
-        frame.set_cursor_position((command.x + (line.width() - hidden) as u16, command.y));
+        frame.set_cursor_position((
+            command.x + line.width().saturating_sub(hidden) as u16,
+            command.y,
+        ));
         frame.render_widget(Paragraph::new(line).scroll((0, hidden as u16)), command);
     } else if let Some(cursor) = game_cursor {
         frame.set_cursor_position(cursor);

@@ -1,0 +1,96 @@
+//! `trapdoor dap`, as an editor talks to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+struct Editor {
+    adapter: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Editor {
+    fn start(sandbox: &Sandbox) -> Self {
+        let mut command = sandbox.command(&["dap"]);
+        let mut adapter = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { replies: BufReader::new(adapter.stdout.take().unwrap()), adapter }
+    }
+
+    /// The next message with this value in a field.
+    fn wait_for(&mut self, field: &str, value: &str) -> Value {
+        loop {
+            let mut header = String::new();
+            (0..2).for_each(|_| drop(self.replies.read_line(&mut header)));
+            let length = header.trim().trim_start_matches("Content-Length: ").parse().unwrap();
+            let message: Value =
+                serde_json::from_reader(self.replies.by_ref().take(length)).unwrap();
+            if message[field] == value {
+                return message;
+            }
+        }
+    }
+
+    fn send(&mut self, text: &str) -> Value {
+        let input = self.adapter.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n{text}", text.len()).unwrap();
+        self.wait_for("type", "response")
+    }
+
+    #[track_caller]
+    fn ask(&mut self, command: &str, arguments: Value) -> Value {
+        let request =
+            json!({ "seq": 1, "type": "request", "command": command, "arguments": arguments });
+        let response = self.send(&request.to_string());
+        assert_eq!(response["success"], true, "{response}");
+        response["body"].clone()
+    }
+
+    /// The top frame at the next stop.
+    fn go(&mut self, command: &str) -> Value {
+        self.ask(command, json!({}));
+        self.wait_for("event", "stopped");
+        self.ask("stackTrace", json!({}))["stackFrames"][0].clone()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.adapter.kill().and_then(|()| self.adapter.wait());
+    }
+}
+
+#[test]
+fn a_program_inside_an_image_is_served_and_stepped_both_ways() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hello.bas", "10 A = 1\n20 A = 2\n30 PRINT A");
+    sandbox.play(&["disk", "new", "game.dsk"], "");
+    sandbox.play(&["disk", "put", "game.dsk", "hello.bas", "--in-place"], "");
+    let mut editor = Editor::start(&sandbox);
+    assert_eq!(editor.ask("initialize", json!({}))["supportsStepBack"], true);
+    editor.ask("launch", json!({ "program": "game.dsk", "stopOnEntry": true }));
+    let source = editor.go("configurationDone")["source"].clone();
+    let served = editor.ask("source", json!({ "source": source }));
+    assert_eq!(served["content"], "10 A = 1\n20 A = 2\n30 PRINT A\n");
+
+    editor.ask("setBreakpoints", json!({ "source": source, "breakpoints": [{ "line": 3 }] }));
+    for (command, row, value) in [("continue", 3, "2"), ("stepBack", 2, "1"), ("next", 3, "2")] {
+        assert_eq!(editor.go(command)["line"], row);
+        assert_eq!(editor.ask("evaluate", json!({ "expression": "A" }))["result"], value);
+    }
+    editor.ask("continue", json!({}));
+    editor.wait_for("event", "terminated");
+}
+
+#[test]
+fn a_malformed_message_gets_an_error_and_the_next_is_served() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(&sandbox);
+    let unknown = r#"{"type":"request","command":"fly"}"#;
+    for message in ["{", "[]", unknown, r#"{"type":"request","command":"launch"}"#] {
+        assert_eq!(editor.send(message)["success"], false, "{message}");
+    }
+    assert_eq!(editor.ask("threads", json!({}))["threads"][0]["id"], 1);
+}
