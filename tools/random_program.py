@@ -174,6 +174,13 @@ class Generator:
             if len(text) < 220:
                 return text
 
+    def subroutine(self) -> str:
+        """An Apple takes no line longer than 239 characters."""
+        while True:
+            text = f"{self.simple()}:{self.one_of(['RETURN', 'RETURN', 'POP:GOTO 910', self.loop() + ':RETURN'])}"
+            if len(text) < 236:
+                return text
+
     def case(self) -> Case:
         body = range(FIRST_LINE, self.last_line + 10, 10)
         # A small heap makes for frequent garbage collection.
@@ -182,7 +189,7 @@ class Generator:
         for self.line in body:
             rows.append(f"{self.line} ZL={(self.line - FIRST_LINE) // 10 + 1}:{self.statements()}")
         rows.append(f"{self.last_line + 10} GOTO 950")
-        rows += [f"{line} {self.simple()}:{self.one_of(['RETURN', 'RETURN', 'POP:GOTO 910', self.loop() + ':RETURN'])}" for line in SUBROUTINES]
+        rows += [f"{line} {self.subroutine()}" for line in SUBROUTINES]
         rows += [
             '830 GOTO 910:DATA 1,-2.5,"A,B", C D ,,3E2',
             '900 CALL -3288:ZT=PEEK(82):POKE 82,85:POKE 83,82:ZE=ZE+1:IF ZE>30 THEN END',

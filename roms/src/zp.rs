@@ -44,6 +44,7 @@ addresses! {
     VARNAM = 0x81 "The name of the last variable used."
     VARPNT = 0x83 "The address of the last variable's value."
     FORPNT = 0x85 "The address of the value being assigned."
+    FNCNAM = 0x8A "The function that DEF is defining. Garbage collection uses it too."
     TXPSV = 0x87 "TXTPTR, while a field is read from elsewhere."
     HIGHDS = 0x94 "The end of where BLTU copies to."
     HIGHTR = 0x96 "The end of what BLTU copies."

@@ -184,6 +184,7 @@ impl Applesoft {
                     _ => *fac = as_integer(*fac, last.into()),
                 }
             }
+            Op::Name(name) => self.apple.memory.set_word(zp::VARNAM, name.0),
             Op::Subscript => self.apple.memory.set_word(self.slot(depth), fac.to_index()?),
             Op::StoreReal => *fac = self.assign_real(*fac)?,
             Op::StoreInteger => *fac = self.assign_integer(*fac)?,
@@ -228,7 +229,7 @@ impl Applesoft {
                 return Ok(self.suspend(place, instruction, Self::call_function));
             }
             Op::EndFunction => return Ok(After::Jump(Self::end_function)),
-            Op::Define(name) => self.define_function(name, instruction.text),
+            Op::Define => self.define_function(instruction.text),
             Op::Poke => {
                 let address = self.apple.memory.word(zp::LINNUM);
                 self.apple.cpu.x = fac.to_byte()?;

@@ -6,7 +6,6 @@ use trapdoor_roms::{entry, zp};
 use super::Applesoft;
 use super::error::{BasicError, Exit, Flow, require};
 use super::float::Float;
-use super::name::Name;
 use super::op::Phrase;
 
 const KEYBOARD: u16 = 0xC000;
@@ -72,13 +71,18 @@ impl Applesoft {
         Err(Exit::Resume)
     }
 
+    /// DEF, after the function's entry has been found or made.
+    pub(super) fn begin_definition(&mut self) -> Flow {
+        self.apple.memory.set_word(zp::FNCNAM, self.apple.memory.word(zp::VARPNT));
+        self.require_program_mode()
+    }
+
     /// A function's entry holds the address of its body, that of its parameter, and the body's first byte.
-    pub(super) fn define_function(&mut self, name: Name, body: u16) {
-        let parameter = self.apple.memory.word(zp::VARPNT);
-        let ([a, b], [c, d]) = (body.to_le_bytes(), parameter.to_le_bytes());
-        let entry = self.find_variable(name);
-        self.apple.memory.set_word(zp::VARPNT, parameter);
-        self.apple.memory.write(entry, &[a, b, c, d, self.apple.memory.byte(body)]);
+    /// If making the parameter has collected garbage, they land in the zero page instead.
+    pub(super) fn define_function(&mut self, body: u16) {
+        let memory = &mut self.apple.memory;
+        let ([a, b], [c, d]) = (body.to_le_bytes(), memory.array(zp::VARPNT));
+        memory.write(memory.word(zp::FNCNAM), &[a, b, c, d, memory.byte(body)]);
     }
 
     /// Calls the function at VARPNT. Its parameter is an ordinary variable, whose value is kept meanwhile.

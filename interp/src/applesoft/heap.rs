@@ -145,11 +145,15 @@ impl Applesoft {
         live.reverse();
         live.sort_by_cached_key(|&descriptor| Reverse(self.text_at(descriptor).address));
         let mut bottom = self.apple.memory.word(zp::MEMSIZ);
+        self.apple.memory.set_byte(zp::FNCNAM + 1, 0);
         for descriptor in live {
             let text = self.text_at(descriptor);
             if text.address >= bottom {
                 continue;
             }
+            let is_simple = (zp::STACK..self.apple.memory.word(zp::ARYTAB)).contains(&descriptor);
+            let entry = if is_simple { descriptor - NAME_SIZE } else { descriptor };
+            self.apple.memory.set_byte(zp::FNCNAM, entry as u8);
             // The ROM takes a descriptor in the zero page for none, and stops with strings unmoved.
             if descriptor < zp::STACK {
                 break;

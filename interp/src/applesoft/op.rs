@@ -62,6 +62,8 @@ pub(super) enum Op {
         subscripts: u8,
         access: Access,
     },
+    /// Leaves an array's name in VARNAM, for a PEEK among its subscripts.
+    Name(Name),
     /// Keeps FAC as a subscript.
     Subscript,
     StoreReal,
@@ -92,7 +94,7 @@ pub(super) enum Op {
     CallFunction(Place, Name),
     EndFunction,
     /// Completes DEF FN, whose parameter was the last variable found.
-    Define(Name),
+    Define,
     Poke,
 
     /// Goes on after the statement that ends at this address.

@@ -137,9 +137,15 @@ impl Applesoft {
         // The ROM means to make FORPNT match no loop, but spoils the wrong byte.
         self.apple.memory.set_byte(zp::FORPNT, 0xFF);
         let (Ok(pointer) | Err(pointer)) = self.find_loop();
-        self.apple.cpu.s = pointer;
-        let memory = &self.apple.memory;
-        require(memory.byte(top(pointer)) == Token::Gosub.byte(), BasicError::ReturnWithoutGosub)?;
+        let has_loops = std::mem::replace(&mut self.apple.cpu.s, pointer) != pointer;
+        let memory = &mut self.apple.memory;
+        if memory.byte(top(pointer)) != Token::Gosub.byte() {
+            if has_loops {
+                // The error's own calls overwrite the oldest loop.
+                memory.set_unwatched(top(pointer.wrapping_sub(LOOP_SIZE)), [0]);
+            }
+            return Err(BasicError::ReturnWithoutGosub.into());
+        }
         let origin = (memory.word(top(pointer) + 1), memory.word(top(pointer) + 3));
         self.apple.discard(GOSUB_SIZE);
         Ok(origin)

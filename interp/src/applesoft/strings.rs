@@ -147,6 +147,10 @@ impl Applesoft {
     /// FOUT.
     pub(super) fn write_digits(&mut self, address: u16) {
         let digits = self.fac().format();
+        if !self.fac().is_zero() {
+            // Its index into the powers of ten is left there: four bytes for each of nine digits.
+            self.apple.memory.set_byte(zp::VARPNT, 36);
+        }
         self.apple.memory.write(address, &digits);
         self.apple.memory.set_byte(address + digits.len() as u16, 0);
     }

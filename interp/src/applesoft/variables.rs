@@ -281,7 +281,9 @@ impl Applesoft {
 
     #[inline(always)]
     pub(super) fn assign_integer(&mut self, value: Float) -> Flow<Float> {
-        let rounded = value.rounded()?;
+        // Rounding only shifts the guard byte, and what is left of it takes a negative number down by 1.
+        let ((exponent, mantissa, sign, _), guard) = (value.rounded()?.parts(), value.parts().3);
+        let rounded = Float::from_parts(exponent, mantissa, sign, guard << 1);
         let integer = rounded.to_i16()?;
         self.apple.memory.set_array(self.apple.memory.word(zp::FORPNT), integer.to_be_bytes());
         Ok(as_integer(rounded, integer.into()))

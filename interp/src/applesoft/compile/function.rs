@@ -115,8 +115,8 @@ impl Compiler<'_> {
 
     /// DEF. The body is not looked at until it is called.
     pub(super) fn definition(&mut self, depth: u8) -> Parsed {
-        let name = self.function_name(depth + 2)?;
-        self.perform(Applesoft::require_program_mode, depth + 2);
+        self.function_name(depth + 2)?;
+        self.perform(Applesoft::begin_definition, depth + 2);
         self.expect(b'(', depth + 2)?;
         let parameter = self.simple_name(depth + 2)?;
         self.emit(Op::Variable(parameter, Access::Locate), depth + 6);
@@ -125,7 +125,7 @@ impl Compiler<'_> {
         }
         self.expect(b')', depth + 2)?;
         self.expect(Token::Equal, depth + 2)?;
-        self.emit(Op::Define(name), depth);
+        self.emit(Op::Define, depth);
         self.skip(scan::statement_length(self.rest()));
         Ok(())
     }

@@ -42,6 +42,9 @@ impl Compiler<'_> {
     }
 
     fn element(&mut self, name: Name, access: Access, mut depth: u8) -> Parsed {
+        if self.rest()[..scan::statement_length(self.rest())].contains(&Token::Peek.byte()) {
+            self.emit(Op::Name(name), depth);
+        }
         let mut subscripts = 1;
         loop {
             depth += 2;

@@ -1,0 +1,3 @@
+10 LOMEM: 38345: A$ = "AB" + "C": FOR I = 1 TO 4: A$ = "ABC" + "DEFG": NEXT
+20 DEF FN F(X) = 1
+30 PRINT "DEFINED": PRINT FN F(0)
