@@ -27,6 +27,14 @@ LOOP_IN_FORTRAN = """      k = 0
    20 format(i6)
       end
 """
+LOOP_OF_REALS = """      s = 0
+      do 10 i = 1, 1000
+      do 10 j = 1, 1000
+   10 s = s * 0.5 + float(i) / float(j)
+      write(6, 20) s
+   20 format(f9.3)
+      end
+"""
 
 
 @dataclass
@@ -97,8 +105,16 @@ def unix(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     (root / "tmp").mkdir(exist_ok=True)
     (root / "loop.c").write_text(LOOP_IN_C)
     (root / "loop.f").write_text(LOOP_IN_FORTRAN)
-    scripts = [("V7 cc compiling", "cc -O -o cloop loop.c"), ("V7 f77 compiling", "f77 -o floop loop.f")]
-    for work, script in [*scripts, ("a loop from cc", "/cloop"), ("a loop from f77", "/floop")]:
+    (root / "real.f").write_text(LOOP_OF_REALS)
+    # Apout goes first, and leaves the programs in the root for the loops.
+    scripts = {
+        "V7 cc compiling": "cc -O -o cloop loop.c",
+        "V7 f77 compiling": "f77 -o floop loop.f; f77 -o rloop real.f",
+        "a loop from cc": "/cloop",
+        "an integer loop from f77": "/floop",
+        "a REAL loop from f77": "/rloop",
+    }
+    for work, script in scripts.items():
         (scratch / "script").write_text(script + "\n")
         shell = root / "bin/sh"
         peer = Job([options.apout, shell], root, script.encode() + b"\n", {"APOUT_ROOT": str(root)})

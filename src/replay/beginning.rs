@@ -85,7 +85,7 @@ pub(crate) fn freeze(apple: &Applesoft, drives: &Drives) -> Vec<u8> {
     rmp_serde::to_vec_named(&apple).expect("a machine holds only plain data")
 }
 
-/// The SHA-256 of a file, or of the names and hashes of the files directly in a folder.
+/// The SHA-256 of a file, or of the names and hashes of the files directly in a folder and in its `src`.
 pub(crate) fn hash_of(path: &Path) -> Result<String> {
     if !path.is_dir() {
         return read_file(path).map(sha256);
@@ -93,6 +93,7 @@ pub(crate) fn hash_of(path: &Path) -> Result<String> {
     let line = |file: &PathBuf| {
         Some(format!("{} {}\n", sha256(read_file(file).ok()?), file.file_name()?.display()))
     };
-    let files = entries(path).into_iter().filter(|file| file.is_file());
+    let folders = [path.to_owned(), path.join("src")];
+    let files = folders.iter().flat_map(|folder| entries(folder)).filter(|file| file.is_file());
     Ok(sha256(files.filter_map(|file| line(&file)).collect::<String>()))
 }

@@ -71,6 +71,12 @@ static HANDLERS: [Handler; 1024] = {
     table
 };
 
+macro_rules! floating {
+    ($($code:literal)*) => { [$(|core, op| core.floating::<$code>(op)),*] };
+}
+
+const FLOATING: [Handler; 16] = floating!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+
 const fn handler(top: usize) -> Handler {
     match top {
         0o0001 => |core, op| core.jump(op),
@@ -129,7 +135,7 @@ const fn handler(top: usize) -> Handler {
         }
         0o1500..=0o1577 => |core, op| core.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x | y, f)),
         0o1600..=0o1677 => |core, op| core.combine::<WORD>(op, |x, y, _| difference::<WORD>(x, y)),
-        0o1700..=0o1777 => |core, op| core.floating(op),
+        0o1700..=0o1777 => FLOATING[top >> 2 & 15],
         _ => |core, op| core.seldom_used(op),
     }
 }

@@ -18,6 +18,7 @@ const IMMEDIATE: u16 = 0o27;
 const SINGLE_PRECISION: u32 = 24;
 const DOUBLE_PRECISION: u32 = 56;
 const LOW_HALF: u64 = u32::MAX as u64;
+const EVEN_WORDS: u64 = 0x0000_FFFF_0000_FFFF;
 
 /// The exceptions, with the codes that STST gives.
 #[derive(Clone, Copy)]
@@ -53,9 +54,16 @@ struct Operation<'a, 'b> {
 }
 
 impl Core<'_> {
-    pub(super) fn floating(&mut self, op: u16) -> Result<(), Trap> {
+    /// Made once for each `CODE`, the instruction's bits 8 to 11, and each precision, so that the
+    /// compiler drops what the others need.
+    pub(super) fn floating<const CODE: u16>(&mut self, op: u16) -> Result<(), Trap> {
+        let op = op & !0o7400 | CODE << 8;
+        if self.fpu.status & DOUBLE == 0 { self.operate(op, 2) } else { self.operate(op, 4) }
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, op: u16, words: u16) -> Result<(), Trap> {
         let address = self.r[PC].wrapping_sub(2);
-        let words = if self.fpu.status & DOUBLE == 0 { 2 } else { 4 };
         let mut operation =
             Operation { core: self, op, address, words, overflowed: false, raised: false };
         match operation.execute() {
@@ -91,24 +99,34 @@ impl Core<'_> {
         self.store_words(left.into(), 2, result.pack())
     }
 
+    /// The four words at a place, if none of them would trap.
+    #[inline(always)]
+    fn eight_bytes(&self, place: Place) -> Option<[u8; 8]> {
+        let is_sound = place & 1 == 0 && place % SPACE + 6 <= self.top.into();
+        self.memory.get(place..)?.first_chunk().copied().filter(|_| is_sound)
+    }
+
     /// Reads words into the top of a number, the first one highest.
     #[inline(always)]
     fn load_words(&self, place: Place, count: u16) -> Result<u64, Trap> {
-        let word = |index| {
-            if index < count {
-                self.load::<WORD>(nth_word(place, index)).map(u64::from)
-            } else {
-                Ok(0)
-            }
-        };
-        Ok(word(0)? << 48 | word(1)? << 32 | word(2)? << 16 | word(3)?)
+        if let Some(bytes) = self.eight_bytes(place) {
+            let halves = u64::from_le_bytes(bytes).rotate_left(32);
+            let words = (halves & EVEN_WORDS) << 16 | halves >> 16 & EVEN_WORDS;
+            return Ok(words & !u64::MAX.unbounded_shr(16 * u32::from(count)));
+        }
+        let mut bits = 0;
+        for index in 0..count {
+            bits |= u64::from(self.load::<WORD>(nth_word(place, index))?) << (48 - 16 * index);
+        }
+        Ok(bits)
     }
 
     #[inline(always)]
     fn store_words(&mut self, place: Place, count: u16, bits: u64) -> Result<(), Trap> {
-        (0..count).try_for_each(|index| {
-            self.store::<WORD>(nth_word(place, index), (bits >> (48 - 16 * index)) as u16)
-        })
+        for index in 0..count {
+            self.store::<WORD>(nth_word(place, index), (bits >> (48 - 16 * index)) as u16)?;
+        }
+        Ok(())
     }
 }
 
@@ -162,7 +180,10 @@ impl Operation<'_, '_> {
             0o24 => (ac, self.source(words)?),
             0o30 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y.negated())))?),
             0o34 => return self.compare(ac, held),
-            0o40 => return self.operand(words).and_then(|to| self.store(to, held)),
+            0o40 => {
+                let destination = self.operand(words)?;
+                return self.store(destination, held);
+            }
             0o44 => (ac, self.arithmetic(held, Float::over)?),
             0o50 => return self.store_integer(1, Some(exponent(held) - BIAS)),
             0o54 => {
@@ -188,6 +209,7 @@ impl Operation<'_, '_> {
     }
 
     /// CFCC, SETF, SETI, SETD and SETL.
+    #[inline(always)]
     fn control(&mut self) -> Result<(), Trap> {
         let status = &mut self.core.fpu.status;
         match self.op & 0o77 {
@@ -213,6 +235,7 @@ impl Operation<'_, '_> {
     }
 
     /// MODF: the product's whole part goes to the odd accumulator of the pair, and the rest is the result.
+    #[inline(always)]
     fn multiply_and_split(&mut self, held: u64, number: usize) -> Result<u64, Trap> {
         let product = Float::unpack(held).times(Float::unpack(self.source(self.words)?));
         let (whole, rest) = product.split(precision(self.words));
@@ -221,6 +244,7 @@ impl Operation<'_, '_> {
         Ok(self.finish(rest, self.words))
     }
 
+    #[inline(always)]
     fn compare(&mut self, ac: Operand, held: u64) -> Result<(), Trap> {
         let (source, held) = (rank(self.source(self.words)?), rank(held));
         self.set_codes(Flags { n: source < held, z: source == held, v: false, c: false });
@@ -240,14 +264,15 @@ impl Operation<'_, '_> {
     /// An exponent out of range makes the result zero, unless the program has asked for the exception.
     #[inline(always)]
     fn keeps_exponent(&mut self, exponent: i32) -> bool {
-        self.overflowed |= exponent > 255;
-        match exponent {
-            ..=0 => self.raise(Exception::Underflow),
-            1..=255 => true,
-            _ => self.raise(Exception::Overflow),
+        if (1..=255).contains(&exponent) {
+            return true;
         }
+        std::hint::cold_path();
+        self.overflowed |= exponent > 255;
+        self.raise(if exponent > 255 { Exception::Overflow } else { Exception::Underflow })
     }
 
+    #[inline(always)]
     fn has(&self, bit: u16) -> bool {
         self.core.fpu.status & bit != 0
     }
@@ -258,6 +283,7 @@ impl Operation<'_, '_> {
     }
 
     /// Records an exception if it is enabled, and tells whether it is.
+    #[inline(always)]
     fn raise(&mut self, exception: Exception) -> bool {
         let enabled = match exception {
             Exception::Opcode | Exception::DivisionByZero => true,
@@ -275,6 +301,7 @@ impl Operation<'_, '_> {
     }
 
     /// Raises an exception that leaves the instruction undone.
+    #[inline(always)]
     fn abort(&mut self, exception: Exception) -> Trap {
         self.raise(exception);
         Trap::Float
@@ -294,7 +321,8 @@ impl Operation<'_, '_> {
 
     #[inline(always)]
     fn source(&mut self, words: u16) -> Result<u64, Trap> {
-        self.operand(words).and_then(|operand| self.load_defined(operand))
+        let operand = self.operand(words)?;
+        self.load_defined(operand)
     }
 
     /// Minus zero in memory marks a variable that was never set.
@@ -332,11 +360,13 @@ impl Operation<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn integer_words(&self) -> u16 {
         if self.has(LONG) { 2 } else { 1 }
     }
 
     /// Of a long integer, a register or an immediate operand holds only the high word.
+    #[inline(always)]
     fn holds_one_word(&self) -> bool {
         is_register(self.op) || self.op & 0o77 == IMMEDIATE
     }
@@ -352,6 +382,7 @@ impl Operation<'_, '_> {
     }
 
     /// Writes the top one or two words of `bits`.
+    #[inline(always)]
     fn write_integer(&mut self, words: u16, bits: u32) -> Result<(), Trap> {
         if self.holds_one_word() {
             return self.core.write::<WORD>(self.op, (bits >> 16) as u16);
@@ -361,6 +392,7 @@ impl Operation<'_, '_> {
     }
 
     /// STEXP and STCFI, which set the processor's condition codes too. What does not fit gives 0 and a carry.
+    #[inline(always)]
     fn store_integer(&mut self, words: u16, value: Option<i32>) -> Result<(), Trap> {
         let bits =
             if words == 1 { value.and_then(|value| value.checked_mul(1 << 16)) } else { value };

@@ -118,13 +118,16 @@ impl Core<'_> {
     #[inline(always)]
     pub(super) fn place(&mut self, operand: u16, size: u16) -> Result<Place, Trap> {
         let number = register(operand);
+        // Most variables are indexed, and a test is cheaper than the jump below.
+        if operand & 0o70 == 0o60 {
+            return self.indexed(number);
+        }
         let step = if number >= SP && size == 1 { 2 } else { size };
         let pointer = match operand >> 3 & 7 {
             0 => return Err(Trap::Illegal),
             1 => return Ok(self.pointee(number)),
             2 => return Ok(self.post_increment(number, if number == PC { 2 } else { step })),
             4 => return Ok(self.pre_decrement(number, step)),
-            6 => return self.indexed(number),
             3 => self.post_increment(number, 2),
             5 => self.pre_decrement(number, 2),
             _ => self.indexed(number)?,
