@@ -24,8 +24,8 @@ mod error;
 pub mod fuzzing;
 mod guest;
 mod open;
-#[doc(hidden)]
-pub mod picture;
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "the window uses the rest"))]
+mod picture;
 mod play;
 mod printable;
 mod replay;

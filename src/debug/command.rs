@@ -58,11 +58,14 @@ impl Debugger {
             ("catch", "untrapped") => self.catch(Catching::Untrapped, "errors that ONERR misses"),
             ("catch", "off") => self.catch(Catching::Nothing, "no errors"),
             ("breaks", _) => self.point_rows().into_iter().map(|(_, row)| row).collect(),
-            ("delete", "") => done(self.points.clear()),
+            ("delete", "") => {
+                self.points.clear();
+                Vec::new()
+            }
             ("delete", id) if id.parse().is_ok_and(|id| self.points.delete(id)) => Vec::new(),
             ("delete", _) => return refuse("there is none of that number; `breaks` lists them"),
             ("print", _) => vec![format!("= {}", self.target().evaluate(self.frame, rest)?)],
-            ("set", _) => done(self.assign(self.frame, rest)?),
+            ("set", _) => self.assign(self.frame, rest).map(|()| Vec::new())?,
             ("vars", _) => self.variable_rows(rest)?,
             ("stack", _) => self.target().frames().into_iter().map(|frame| frame.row).collect(),
             ("frame", _) => self.select_frame(rest)?,
@@ -81,8 +84,14 @@ impl Debugger {
             ("disassemble", _) => self.code_rows(rest)?,
             ("registers", _) => self.register_rows()?,
             ("screen", _) => self.screen().text().lines().map(|row| format!("| {row}")).collect(),
-            ("output", state @ ("on" | "off")) => done(self.shows_output = state == "on"),
-            ("forget", _) => done(self.tape.forget()),
+            ("output", state @ ("on" | "off")) => {
+                self.shows_output = state == "on";
+                Vec::new()
+            }
+            ("forget", _) => {
+                self.tape.forget();
+                Vec::new()
+            }
             ("help", _) => help::rows(rest),
             _ => return misuse(),
         }))
@@ -152,11 +161,6 @@ impl Debugger {
             None => refuse(format_args!("the frames are 0 to {}", names.len() - 1)),
         }
     }
-}
-
-/// The rows of a command that has nothing to say.
-fn done((): ()) -> Vec<String> {
-    Vec::new()
 }
 
 fn split_command(line: &str) -> (&str, &str) {
