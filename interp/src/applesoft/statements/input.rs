@@ -136,11 +136,12 @@ impl Applesoft {
 
     /// Assigns the field after TXTPTR, and goes on to the next variable.
     fn assign_field(&mut self) -> Flow {
+        let start = self.text_pointer().wrapping_add(1);
         let (first, statement) = (self.next_byte(), self.reading_statement());
         let kind = self.noted_kind();
         if kind == Kind::String {
             let end = match first {
-                _ if statement == GET => self.take_text(zp::INPUT_BUFFER, [0; 2]),
+                _ if statement == GET => self.take_text(start, [0; 2]),
                 b'"' => self.take_text(self.text_pointer().wrapping_add(1), [b'"'; 2]),
                 _ => self.take_text(self.text_pointer(), [b':', b',']),
             }?;

@@ -1,0 +1,1 @@
+10 GET A,B$: PRINT A;"["B$"]"
