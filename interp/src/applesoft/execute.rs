@@ -225,7 +225,10 @@ impl Applesoft {
                 return Ok(self.suspend(place, instruction, Self::call_usr));
             }
             Op::CallFunction(place, name) => {
+                // The ROM looked the function up before its argument, whose last name stays.
+                let last_name = self.apple.memory.word(zp::VARNAM);
                 self.find_variable(name);
+                self.apple.memory.set_word(zp::VARNAM, last_name);
                 return Ok(self.suspend(place, instruction, Self::call_function));
             }
             Op::EndFunction => return Ok(After::Jump(Self::end_function)),

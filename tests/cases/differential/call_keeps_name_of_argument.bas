@@ -1,0 +1,1 @@
+10 S = 1: DEF FN G(W) = 2: PRINT FN G(S) + PEEK(129)
