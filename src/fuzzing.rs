@@ -1,4 +1,4 @@
-//! What the targets in fuzz/ need of this crate's insides. An input never names a file that is read.
+//! What the targets in .fuzz/ need of this crate's insides. An input never names a file that is read.
 
 use std::io::Write;
 use std::path::Path;
