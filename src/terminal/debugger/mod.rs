@@ -195,10 +195,10 @@ mod tests {
     use crate::debug::Start;
     use crate::open::Options;
 
-    fn shown(face: &Face, width: u16, height: u16) -> String {
+    fn shown(face: &Face, width: u16, height: u16) -> TestBackend {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         terminal.draw(|frame| panes::draw(frame, face, Look { has_colour: false })).unwrap();
-        terminal.backend().to_string()
+        terminal.backend().clone()
     }
 
     #[test]
@@ -212,7 +212,7 @@ mod tests {
             }
         }
         for (width, height) in [(80, 24), (132, 43)] {
-            let screen = shown(&face, width, height);
+            let screen = shown(&face, width, height).to_string();
             for part in ["EXAMINE ASH", "*> 4600 REM", "gosub ", "stop 4600 in HUSH"] {
                 assert!(screen.contains(part), "no {part} in\n{screen}");
             }
