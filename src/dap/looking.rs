@@ -18,7 +18,7 @@ pub(super) enum Container {
 fn groups(debugger: &Debugger, frame: usize) -> Vec<Group> {
     let target = debugger.target();
     let rows = |name: &str, rows: Vec<String>| {
-        let row = |(index, value)| Variable { name: format!("{index:02}"), value, is_array: false };
+        let row = |(index, value)| Variable::simple(format!("{index:02}"), value);
         Group { name: name.into(), variables: (1..).zip(rows).map(row).collect() }
     };
     let mut groups = target.groups(frame);
