@@ -1,9 +1,7 @@
-//! The integer instructions, decoded by their top ten bits.
+//! The integer instructions.
 
-use super::operand::{BYTE, Core, WORD, is_register, mask, register};
-use super::{Flags, PC, SP, Trap};
-
-type Step = Result<(), Trap>;
+use super::operand::{BYTE, Core, Operand, Register, Step, WORD, form, mask};
+use super::{Flags, SP, Trap};
 
 /// A result with its condition codes.
 type Outcome = (u16, Flags);
@@ -58,226 +56,151 @@ fn arithmetic_shift(value: i64, count: u16, bits: u32) -> (i64, Flags) {
     (result, Flags { n: result < 0, z: result == 0, v: result != wide, c })
 }
 
-type Handler = fn(&mut Core<'_>, u16) -> Step;
-
-/// A table, because a match on ranges compiles to a chain of comparisons.
-static HANDLERS: [Handler; 1024] = {
-    let mut table = [handler(0); 1024];
-    let mut top = 0;
-    while top < table.len() {
-        table[top] = handler(top);
-        top += 1;
-    }
-    table
-};
-
-macro_rules! floating {
-    ($($code:literal)*) => { [$(|core, op| core.floating::<$code>(op)),*] };
-}
-
-const FLOATING: [Handler; 16] = floating!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-
-const fn handler(top: usize) -> Handler {
-    match top {
-        0o0001 => |core, op| core.jump(op),
-        0o0002 => |core, op| core.return_or_other(op),
-        0o0003 => |core, op| {
-            core.modify::<WORD>(op, |x, _| {
-                (x.swap_bytes(), outcome::<BYTE>(x >> 8, false, false).1)
-            })
-        },
-        0o0004..=0o0007 => |core, op| core.branch(op, |_| true),
-        0o0010..=0o0013 => |core, op| core.branch(op, |f| !f.z),
-        0o0014..=0o0017 => |core, op| core.branch(op, |f| f.z),
-        0o0020..=0o0023 => |core, op| core.branch(op, |f| f.n == f.v),
-        0o0024..=0o0027 => |core, op| core.branch(op, |f| f.n != f.v),
-        0o0030..=0o0033 => |core, op| core.branch(op, |f| !f.z & (f.n == f.v)),
-        0o0034..=0o0037 => |core, op| core.branch(op, |f| f.z | (f.n != f.v)),
-        0o0040..=0o0047 => |core, op| core.call(op),
-        0o0050 => |core, op| core.clear::<WORD>(op),
-        0o0052 => |core, op| core.increment::<WORD>(op),
-        0o0053 => |core, op| core.decrement::<WORD>(op),
-        0o0057 => |core, op| core.test::<WORD>(op),
-        0o0063 => |core, op| core.shift_left::<WORD>(op),
-        0o0051..=0o0062 => |core, op| core.single_operand::<WORD>(op),
-        0o0067 => {
-            |core, op| core.modify::<WORD>(op, |_, f| logical::<WORD>(if f.n { !0 } else { 0 }, f))
-        }
-        0o0100..=0o0177 => |core, op| core.copy::<WORD>(op),
-        0o0200..=0o0277 => |core, op| core.compare::<WORD>(op),
-        0o0300..=0o0377 => |core, op| core.test_bits::<WORD>(op),
-        0o0400..=0o0477 => {
-            |core, op| core.combine::<WORD>(op, |x, y, f| logical::<WORD>(x & !y, f))
-        }
-        0o0500..=0o0577 => |core, op| core.combine::<WORD>(op, |x, y, f| logical::<WORD>(x | y, f)),
-        0o0600..=0o0677 => |core, op| core.combine::<WORD>(op, |x, y, _| sum::<WORD>(x, y)),
-        0o0700..=0o0707 => |core, op| core.extended::<0>(op),
-        0o0710..=0o0717 => |core, op| core.extended::<1>(op),
-        0o0720..=0o0727 => |core, op| core.extended::<2>(op),
-        0o0730..=0o0737 => |core, op| core.extended::<3>(op),
-        0o0740..=0o0747 => |core, op| core.extended::<4>(op),
-        0o0770..=0o0777 => |core, op| core.count_down(op),
-        0o1000..=0o1003 => |core, op| core.branch(op, |f| !f.n),
-        0o1004..=0o1007 => |core, op| core.branch(op, |f| f.n),
-        0o1010..=0o1013 => |core, op| core.branch(op, |f| !f.c & !f.z),
-        0o1014..=0o1017 => |core, op| core.branch(op, |f| f.c | f.z),
-        0o1020..=0o1023 => |core, op| core.branch(op, |f| !f.v),
-        0o1024..=0o1027 => |core, op| core.branch(op, |f| f.v),
-        0o1030..=0o1033 => |core, op| core.branch(op, |f| !f.c),
-        0o1034..=0o1037 => |core, op| core.branch(op, |f| f.c),
-        0o1057 => |core, op| core.test::<BYTE>(op),
-        0o1050..=0o1063 => |core, op| core.single_operand::<BYTE>(op),
-        0o1100..=0o1177 => |core, op| core.copy::<BYTE>(op),
-        0o1200..=0o1277 => |core, op| core.compare::<BYTE>(op),
-        0o1300..=0o1377 => |core, op| core.test_bits::<BYTE>(op),
-        0o1400..=0o1477 => {
-            |core, op| core.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x & !y, f))
-        }
-        0o1500..=0o1577 => |core, op| core.combine::<BYTE>(op, |x, y, f| logical::<BYTE>(x | y, f)),
-        0o1600..=0o1677 => |core, op| core.combine::<WORD>(op, |x, y, _| difference::<WORD>(x, y)),
-        0o1700..=0o1777 => FLOATING[top >> 2 & 15],
-        _ => |core, op| core.seldom_used(op),
-    }
-}
-
 impl Core<'_> {
-    /// Runs until the budget is spent, or gives a trap with the address of its instruction.
     #[inline(always)]
-    pub(super) fn run(&mut self, budget: &mut u64) -> Option<(Trap, u16)> {
-        for left in (0..std::mem::take(budget)).rev() {
-            let address = self.r[PC];
-            if let Err(trap) = self.step() {
-                *budget = left;
-                return Some((trap, address));
-            }
-        }
-        None
-    }
-
-    #[inline(always)]
-    fn step(&mut self) -> Step {
-        let op = self.fetch()?;
-        HANDLERS[usize::from(op >> 6)](self, op)
-    }
-
-    /// RTS shares its top bits with SPL and the instructions that set and clear condition codes.
-    #[inline(always)]
-    fn return_or_other(&mut self, op: u16) -> Step {
-        if op & 0o70 == 0 {
-            self.return_from_subroutine(register(op))
-        } else {
-            self.seldom_used(op)
-        }
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, op: u16, is_taken: impl Fn(Flags) -> bool) -> Step {
-        if is_taken(self.flags) {
-            self.r[PC] = self.r[PC].wrapping_add((op as i8 as u16) << 1);
+    pub(super) fn branch(&mut self, op: u16, is_taken: impl Fn(Flags) -> bool) -> Step {
+        if is_taken(self.state.flags) {
+            self.pc = self.pc.wrapping_add((op as i8 as u16) << 1);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn count_down(&mut self, op: u16) -> Step {
-        let counter = register(op >> 6);
-        self.r[counter] = self.r[counter].wrapping_sub(1);
-        if self.r[counter] != 0 {
-            self.r[PC] = self.r[PC].wrapping_sub((op & 0o77) << 1);
+    pub(super) fn count_down(&mut self, op: u16) -> Step {
+        let counter = Register::of(op >> 6);
+        let count = self.get(counter).wrapping_sub(1);
+        self.set(counter, count);
+        if count != 0 {
+            self.pc = self.pc.wrapping_sub((op & 0o77) << 1);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn jump(&mut self, op: u16) -> Step {
-        self.r[PC] = self.place(op, 2)? as u16;
+    pub(super) fn jump(&mut self, _: u16, operand: Operand) -> Step {
+        self.pc = self.place(operand, 2)? as u16;
         Ok(())
     }
 
     #[inline(always)]
-    fn call(&mut self, op: u16) -> Step {
-        let (target, link) = (self.place(op, 2)? as u16, register(op >> 6));
-        self.r[SP] = self.r[SP].wrapping_sub(2);
-        self.store::<WORD>(self.r[SP].into(), self.r[link])?;
-        self.r[link] = self.r[PC];
-        self.r[PC] = target;
+    pub(super) fn call(&mut self, op: u16, operand: Operand) -> Step {
+        let (target, link) = (self.place(operand, 2)? as u16, Register::of(op >> 6));
+        let top = self.grow_stack();
+        self.store::<WORD>(top, self.get(link))?;
+        self.set(link, self.pc);
+        self.pc = target;
         Ok(())
     }
 
     #[inline(always)]
-    fn return_from_subroutine(&mut self, link: usize) -> Step {
-        self.r[PC] = self.r[link];
-        self.r[link] = self.pop()?;
+    pub(super) fn return_from_subroutine(&mut self, link: Register) -> Step {
+        self.pc = self.get(link);
+        let saved = self.pop()?;
+        self.set(link, saved);
         Ok(())
     }
 
     #[inline(always)]
-    fn copy<const B: bool>(&mut self, op: u16) -> Step {
-        let value = self.read::<B>(op >> 6)?;
-        self.flags = logical::<B>(value, self.flags).1;
-        self.write::<B>(op, value)
+    pub(super) fn copy<const B: bool>(&mut self, source: Operand, destination: Operand) -> Step {
+        let value = self.read::<B>(source)?;
+        self.set_flags(logical::<B>(value, self.state.flags).1);
+        self.write::<B>(destination, value)
     }
 
     #[inline(always)]
-    fn compare<const B: bool>(&mut self, op: u16) -> Step {
-        self.flags = difference::<B>(self.read::<B>(op >> 6)?, self.read::<B>(op)?).1;
+    pub(super) fn compare<const B: bool>(&mut self, source: Operand, destination: Operand) -> Step {
+        let (_, flags) = difference::<B>(self.read::<B>(source)?, self.read::<B>(destination)?);
+        self.set_flags(flags);
         Ok(())
     }
 
     #[inline(always)]
-    fn test_bits<const B: bool>(&mut self, op: u16) -> Step {
-        self.flags = logical::<B>(self.read::<B>(op >> 6)? & self.read::<B>(op)?, self.flags).1;
-        Ok(())
-    }
-
-    /// Replaces the destination by `change` of it and the source.
-    #[inline(always)]
-    fn combine<const B: bool>(
+    pub(super) fn test_bits<const B: bool>(
         &mut self,
-        op: u16,
-        change: impl Fn(u16, u16, Flags) -> Outcome,
+        source: Operand,
+        destination: Operand,
     ) -> Step {
-        let source = self.read::<B>(op >> 6)?;
-        self.modify::<B>(op, |destination, flags| change(destination, source, flags))
-    }
-
-    #[inline(always)]
-    fn clear<const B: bool>(&mut self, op: u16) -> Step {
-        self.modify::<B>(op, |_, _| outcome::<B>(0, false, false))
-    }
-
-    #[inline(always)]
-    fn increment<const B: bool>(&mut self, op: u16) -> Step {
-        self.modify::<B>(op, |x, f| keeping_carry(sum::<B>(x, 1), f))
-    }
-
-    #[inline(always)]
-    fn decrement<const B: bool>(&mut self, op: u16) -> Step {
-        self.modify::<B>(op, |x, f| keeping_carry(difference::<B>(x, 1), f))
-    }
-
-    #[inline(always)]
-    fn test<const B: bool>(&mut self, op: u16) -> Step {
-        self.flags = outcome::<B>(self.read::<B>(op)?, false, false).1;
+        let common = self.read::<B>(source)? & self.read::<B>(destination)?;
+        self.set_flags(logical::<B>(common, self.state.flags).1);
         Ok(())
     }
 
     #[inline(always)]
-    fn shift_left<const B: bool>(&mut self, op: u16) -> Step {
-        self.modify::<B>(op, |x, _| shifted::<B>(x << 1, x & sign(B) != 0))
+    pub(super) fn clear_bits<const B: bool>(
+        &mut self,
+        source: Operand,
+        destination: Operand,
+    ) -> Step {
+        let bits = self.read::<B>(source)?;
+        self.modify::<B>(destination, |x, f| logical::<B>(x & !bits, f))
     }
 
-    /// CLR to ASL. The commonest of them also have their own arms in [`handler`].
-    fn single_operand<const B: bool>(&mut self, op: u16) -> Step {
+    #[inline(always)]
+    pub(super) fn set_bits<const B: bool>(
+        &mut self,
+        source: Operand,
+        destination: Operand,
+    ) -> Step {
+        let bits = self.read::<B>(source)?;
+        self.modify::<B>(destination, |x, f| logical::<B>(x | bits, f))
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, source: Operand, destination: Operand) -> Step {
+        let y = self.read::<WORD>(source)?;
+        self.modify::<WORD>(destination, |x, _| sum::<WORD>(x, y))
+    }
+
+    #[inline(always)]
+    pub(super) fn subtract(&mut self, source: Operand, destination: Operand) -> Step {
+        let y = self.read::<WORD>(source)?;
+        self.modify::<WORD>(destination, |x, _| difference::<WORD>(x, y))
+    }
+
+    #[inline(always)]
+    pub(super) fn clear<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<B>(operand, |_, _| outcome::<B>(0, false, false))
+    }
+
+    #[inline(always)]
+    pub(super) fn increment<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<B>(operand, |x, f| keeping_carry(sum::<B>(x, 1), f))
+    }
+
+    #[inline(always)]
+    pub(super) fn decrement<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<B>(operand, |x, f| keeping_carry(difference::<B>(x, 1), f))
+    }
+
+    #[inline(always)]
+    pub(super) fn add_carry<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<B>(operand, |x, f| sum::<B>(x, f.c.into()))
+    }
+
+    #[inline(always)]
+    pub(super) fn test<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        let (_, flags) = outcome::<B>(self.read::<B>(operand)?, false, false);
+        self.set_flags(flags);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn shift_left<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<B>(operand, |x, _| shifted::<B>(x << 1, x & sign(B) != 0))
+    }
+
+    /// CLR to ASL, but for TST.
+    #[inline(always)]
+    pub(super) fn single_operand<const B: bool>(&mut self, op: u16, operand: Operand) -> Step {
         match op >> 6 & 0o77 {
-            0o50 => self.clear::<B>(op),
-            0o52 => self.increment::<B>(op),
-            0o53 => self.decrement::<B>(op),
-            0o63 => self.shift_left::<B>(op),
-            code => self.modify::<B>(op, |x, f| match code {
+            0o50 => self.clear::<B>(op, operand),
+            0o52 => self.increment::<B>(op, operand),
+            0o53 => self.decrement::<B>(op, operand),
+            0o55 => self.add_carry::<B>(op, operand),
+            0o63 => self.shift_left::<B>(op, operand),
+            code => self.modify::<B>(operand, |x, f| match code {
                 0o51 => outcome::<B>(!x, false, true),
                 0o54 => difference::<B>(0, x),
-                0o55 => sum::<B>(x, f.c.into()),
                 0o56 => difference::<B>(x, f.c.into()),
                 0o60 => shifted::<B>(x >> 1 | if f.c { sign(B) } else { 0 }, x & 1 != 0),
                 0o61 => shifted::<B>(x << 1 | u16::from(f.c), x & sign(B) != 0),
@@ -286,96 +209,126 @@ impl Core<'_> {
         }
     }
 
-    /// MUL, DIV, ASH, ASHC and XOR.
-    fn extended<const CODE: u8>(&mut self, op: u16) -> Step {
-        let number = register(op >> 6);
-        if CODE == 4 {
-            let source = self.r[number];
-            return self.modify::<WORD>(op, |x, f| logical::<WORD>(x ^ source, f));
-        }
-        let source = self.read::<WORD>(op)?;
-        let single = self.r[number] as i16;
-        let pair = i32::from(single) << 16 | i32::from(self.r[number | 1]);
-        let result;
-        match CODE {
-            0 => {
-                result = i64::from(single) * i64::from(source as i16);
-                let c = i16::try_from(result).is_err();
-                self.flags = Flags { n: result < 0, z: result == 0, v: false, c };
-            }
-            1 => {
-                self.divide(number, pair, source as i16);
-                return Ok(());
-            }
-            2 => {
-                (result, self.flags) = arithmetic_shift(single.into(), source, 16);
-                self.r[number] = result as u16;
-                return Ok(());
-            }
-            _ => (result, self.flags) = arithmetic_shift(pair.into(), source, 32),
-        }
-        self.r[number] = (result >> 16) as u16;
-        self.r[number | 1] = result as u16;
+    #[inline(always)]
+    pub(super) fn swap_bytes(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<WORD>(operand, |x, _| {
+            (x.swap_bytes(), outcome::<BYTE>(x >> 8, false, false).1)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn extend_sign(&mut self, _: u16, operand: Operand) -> Step {
+        self.modify::<WORD>(operand, |_, f| logical::<WORD>(if f.n { !0 } else { 0 }, f))
+    }
+
+    #[inline(always)]
+    pub(super) fn exclusive_or(&mut self, op: u16, operand: Operand) -> Step {
+        let bits = self.get(Register::of(op >> 6));
+        self.modify::<WORD>(operand, |x, f| logical::<WORD>(x ^ bits, f))
+    }
+
+    /// The instruction's register and the odd one with it, as one number.
+    #[inline(always)]
+    fn pair(&self, op: u16) -> i32 {
+        i32::from(self.get(Register::of(op >> 6))) << 16
+            | i32::from(self.get(Register::of(op >> 6 | 1)))
+    }
+
+    #[inline(always)]
+    fn set_pair(&mut self, op: u16, high: u16, low: u16) {
+        self.set(Register::of(op >> 6), high);
+        self.set(Register::of(op >> 6 | 1), low);
+    }
+
+    #[inline(always)]
+    pub(super) fn multiply(&mut self, op: u16, operand: Operand) -> Step {
+        let product = i32::from(self.read::<WORD>(operand)? as i16) * (self.pair(op) >> 16);
+        let c = i16::try_from(product).is_err();
+        self.set_flags(Flags { n: product < 0, z: product == 0, v: false, c });
+        self.set_pair(op, (product >> 16) as u16, product as u16);
         Ok(())
     }
 
     /// A quotient that does not fit leaves the registers as they were.
-    fn divide(&mut self, number: usize, dividend: i32, divisor: i16) {
-        let Some(quotient) = dividend.checked_div(divisor.into()) else {
-            self.flags = Flags { n: false, z: divisor == 0, v: true, c: divisor == 0 };
-            return;
+    #[inline(always)]
+    pub(super) fn divide(&mut self, op: u16, operand: Operand) -> Step {
+        let (divisor, dividend) = (i32::from(self.read::<WORD>(operand)? as i16), self.pair(op));
+        let Some(quotient) = dividend.checked_div(divisor) else {
+            self.set_flags(Flags { n: false, z: divisor == 0, v: true, c: divisor == 0 });
+            return Ok(());
         };
         let v = i16::try_from(quotient).is_err();
-        self.flags = Flags { n: quotient < 0, z: quotient == 0, v, c: false };
+        self.set_flags(Flags { n: quotient < 0, z: quotient == 0, v, c: false });
         if !v {
-            self.r[number] = quotient as u16;
-            self.r[number | 1] = (dividend % i32::from(divisor)) as u16;
+            self.set_pair(op, quotient as u16, (dividend % divisor) as u16);
         }
+        Ok(())
     }
 
-    fn seldom_used(&mut self, op: u16) -> Step {
+    #[inline(always)]
+    pub(super) fn shift(&mut self, op: u16, operand: Operand) -> Step {
+        let (count, register) = (self.read::<WORD>(operand)?, Register::of(op >> 6));
+        let (result, flags) = arithmetic_shift((self.get(register) as i16).into(), count, 16);
+        self.set_flags(flags);
+        self.set(register, result as u16);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn shift_pair(&mut self, op: u16, operand: Operand) -> Step {
+        let count = self.read::<WORD>(operand)?;
+        let (result, flags) = arithmetic_shift(self.pair(op).into(), count, 32);
+        self.set_flags(flags);
+        self.set_pair(op, (result >> 16) as u16, result as u16);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn seldom_used(&mut self, op: u16) -> Step {
+        let operand = Operand::of::<{ form::ANY }>(op);
         match op {
-            0 => return Err(Trap::Halt),
+            0 => return Err(self.trap(Trap::Halt)),
             // WAIT, RESET and SPL do nothing for a user program.
             1 | 5 | 0o230..=0o237 => {}
             // RTI and RTT.
-            2 | 6 => (self.r[PC], self.flags) = (self.pop()?, Flags::from_bits(self.pop()?)),
-            3 => return Err(Trap::Breakpoint),
-            4 => return Err(Trap::Iot),
-            0o240..=0o257 => self.flags = Flags::from_bits(self.flags.bits() & !op),
-            0o260..=0o277 => self.flags = Flags::from_bits(self.flags.bits() | op),
+            2 | 6 => (self.pc, self.state.flags) = (self.pop()?, Flags::from_bits(self.pop()?)),
+            3 => return Err(self.trap(Trap::Breakpoint)),
+            4 => return Err(self.trap(Trap::Iot)),
+            0o240..=0o257 => self.state.flags = Flags::from_bits(self.state.flags.bits() & !op),
+            0o260..=0o277 => self.state.flags = Flags::from_bits(self.state.flags.bits() | op),
             // MARK.
             0o6400..=0o6477 => {
-                self.r[SP] = self.r[PC].wrapping_add((op & 0o77) << 1);
-                self.return_from_subroutine(5)?;
+                self.state.r[SP] = self.pc.wrapping_add((op & 0o77) << 1);
+                self.return_from_subroutine(Register::of(5))?;
             }
             // MFPI and MFPD. A user program's previous space is its own, and both read its data.
             0o6500..=0o6577 | 0o106500..=0o106577 => {
-                let value;
-                (value, self.flags) = logical::<WORD>(self.read::<WORD>(op)?, self.flags);
-                self.push(value)?;
+                let (value, flags) = logical::<WORD>(self.read::<WORD>(operand)?, self.state.flags);
+                self.set_flags(flags);
+                let top = self.grow_stack();
+                self.store::<WORD>(top, value)?;
             }
             // MTPI and MTPD.
             0o6600..=0o6677 | 0o106600..=0o106677 => {
-                let value;
-                (value, self.flags) = logical::<WORD>(self.pop()?, self.flags);
-                if is_register(op) || op & 0o100000 != 0 {
-                    return self.write::<WORD>(op, value);
+                let (value, flags) = logical::<WORD>(self.pop()?, self.state.flags);
+                self.set_flags(flags);
+                if operand.is_register() || op & 0o100000 != 0 {
+                    return self.write::<WORD>(operand, value);
                 }
-                let place = self.place(op, 2)? | self.code;
+                let place = self.place(operand, 2)? | self.state.code;
                 self.store::<WORD>(place, value)?;
             }
             0o75000..=0o75037 => self.floating_on_stack(op)?,
-            0o104000..=0o104377 => return Err(Trap::Emt(op as u8)),
-            0o104400..=0o104777 => return Err(Trap::Call(op as u8)),
+            0o104000..=0o104377 => return Err(self.trap(Trap::Emt(op as u8))),
+            0o104400..=0o104777 => return Err(self.trap(Trap::Call(op as u8))),
             // MTPS and MFPS.
-            0o106400..=0o106477 => self.flags = Flags::from_bits(self.read::<BYTE>(op)?),
+            0o106400..=0o106477 => self.state.flags = Flags::from_bits(self.read::<BYTE>(operand)?),
             0o106700..=0o106777 => {
-                let status;
-                (status, self.flags) = logical::<BYTE>(self.flags.bits(), self.flags);
-                self.write::<BYTE>(op, status)?;
+                let (status, flags) = logical::<BYTE>(self.state.flags.bits(), self.state.flags);
+                self.set_flags(flags);
+                self.write::<BYTE>(operand, status)?;
             }
-            _ => return Err(Trap::Illegal),
+            _ => return Err(self.trap(Trap::Illegal)),
         }
         Ok(())
     }

@@ -13,7 +13,8 @@ const WORKING_BITS: u64 = !0 << 5;
 /// A number with its exponent unbounded, and guard bits below its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Float {
-    negative: bool,
+    /// 1 if negative. A `bool` would leave padding, which the compiler copies through memory.
+    sign: u32,
     /// In excess 128.
     pub exponent: i32,
     /// 0, or with its top bit set.
@@ -35,31 +36,39 @@ pub(super) fn rank(bits: u64) -> i64 {
 }
 
 impl Float {
-    pub(super) const ZERO: Self = Self { negative: false, exponent: 0, fraction: 0 };
+    pub(super) const ZERO: Self = Self { sign: 0, exponent: 0, fraction: 0 };
 
-    fn normalized(negative: bool, exponent: i32, fraction: u64) -> Self {
+    fn normalized(sign: u32, exponent: i32, fraction: u64) -> Self {
         match fraction.leading_zeros() {
             64 => Self::ZERO,
-            shift => {
-                Self { negative, exponent: exponent - shift as i32, fraction: fraction << shift }
-            }
+            shift => Self { sign, exponent: exponent - shift as i32, fraction: fraction << shift },
         }
     }
 
+    #[inline(always)]
     pub(super) fn unpack(bits: u64) -> Self {
         match exponent(bits) {
             0 => Self::ZERO,
-            exponent => Self { negative: bits & SIGN != 0, exponent, fraction: bits << 8 | TOP },
+            exponent => Self { sign: (bits >> 63) as u32, exponent, fraction: bits << 8 | TOP },
         }
     }
 
     /// Cuts off the guard bits, and the exponent to eight bits.
     pub(super) fn pack(self) -> u64 {
-        with_exponent(u64::from(self.negative) << 63 | self.fraction >> 8, self.exponent)
+        with_exponent(u64::from(self.sign) << 63 | self.fraction >> 8, self.exponent)
+    }
+
+    /// What [`Self::rounded`] and [`Self::pack`] give in `precision` bits, unless the number is zero or near the ends
+    /// of the range. The first bit of the fraction, and any carry out of it, add to the exponent.
+    #[inline(always)]
+    pub(super) fn round_and_pack(self, precision: u32) -> Option<u64> {
+        let fraction = ((self.fraction >> 1) + (TOP >> 1 >> precision)) >> 7;
+        let above = u64::from(self.sign << 8) | u64::from((self.exponent as u8).wrapping_sub(1));
+        (1..255).contains(&self.exponent).then(|| (above << FRACTION_BITS) + fraction)
     }
 
     pub(super) fn from_integer(value: i32) -> Self {
-        Self::normalized(value < 0, BIAS + 64, value.unsigned_abs().into())
+        Self::normalized((value < 0).into(), BIAS + 64, value.unsigned_abs().into())
     }
 
     /// The whole part, if it fits in 32 bits.
@@ -69,7 +78,7 @@ impl Float {
             bits @ 1..=32 => (self.fraction >> (64 - bits)) as i64,
             _ => return None,
         };
-        (if self.negative { -magnitude } else { magnitude }).try_into().ok()
+        (if self.sign != 0 { -magnitude } else { magnitude }).try_into().ok()
     }
 
     pub(super) fn is_zero(self) -> bool {
@@ -86,17 +95,18 @@ impl Float {
     }
 
     pub(super) fn negated(self) -> Self {
-        Self { negative: !self.negative && !self.is_zero(), ..self }
+        Self { sign: self.sign ^ u32::from(!self.is_zero()), ..self }
     }
 
+    #[inline(always)]
     pub(super) fn plus(self, other: Self) -> Self {
         let magnitude = |float: Self| (float.exponent, float.fraction);
         let (large, small) =
             if magnitude(self) < magnitude(other) { (other, self) } else { (self, other) };
         let shift = large.exponent.abs_diff(small.exponent);
         let aligned = small.fraction.unbounded_shr(shift) & WORKING_BITS;
-        if large.negative != small.negative {
-            return Self::normalized(large.negative, large.exponent, large.fraction - aligned);
+        if large.sign != small.sign {
+            return Self::normalized(large.sign, large.exponent, large.fraction - aligned);
         }
         match large.fraction.overflowing_add(aligned) {
             (fraction, false) => Self { fraction, ..large },
@@ -104,17 +114,19 @@ impl Float {
         }
     }
 
+    #[inline(always)]
     pub(super) fn times(self, other: Self) -> Self {
         let product = (u128::from(self.fraction) * u128::from(other.fraction)) >> 64;
         let exponent = self.exponent + other.exponent - BIAS;
-        Self::normalized(self.negative != other.negative, exponent, product as u64 & WORKING_BITS)
+        Self::normalized(self.sign ^ other.sign, exponent, product as u64 & WORKING_BITS)
     }
 
     /// `None` for a division by zero.
+    #[inline(always)]
     pub(super) fn over(self, divisor: Self) -> Option<Self> {
         let quotient = (u128::from(self.fraction) << 63).checked_div(divisor.fraction.into())?;
         let exponent = self.exponent - divisor.exponent + BIAS + 1;
-        Some(Self::normalized(self.negative != divisor.negative, exponent, quotient as u64))
+        Some(Self::normalized(self.sign ^ divisor.sign, exponent, quotient as u64))
     }
 
     /// The whole part and the rest. A number too large to have a fraction within `precision` bits has no rest.
@@ -125,7 +137,7 @@ impl Float {
             bits => {
                 let rest = self.fraction & u64::MAX >> bits;
                 let whole = Self { fraction: self.fraction - rest, ..self };
-                (whole, Self::normalized(self.negative, self.exponent, rest))
+                (whole, Self::normalized(self.sign, self.exponent, rest))
             }
         }
     }

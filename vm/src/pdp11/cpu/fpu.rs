@@ -3,22 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::float::{BIAS, Float, SIGN, exponent, rank, with_exponent};
-use super::operand::{Core, Place, WORD, is_register, register};
-use super::{Flags, PC, SPACE, Trap};
+use super::operand::{Core, Operand, Place, Register, Step, Trapped, WORD, form};
+use super::{Flags, SPACE, Trap};
 
 const ERROR: u16 = 0o100000;
 const NO_INTERRUPTS: u16 = 0o40000;
-const DOUBLE: u16 = 0o200;
-const LONG: u16 = 0o100;
-const TRUNCATE: u16 = 0o40;
+pub(super) const DOUBLE: u16 = 0o200;
+pub(super) const LONG: u16 = 0o100;
+pub(super) const TRUNCATE: u16 = 0o40;
 const CODES: u16 = 0o17;
+const NEGATIVE: u16 = 0o10;
+const ZERO: u16 = 0o4;
+const OVERFLOW: u16 = 0o2;
 const WRITABLE: u16 = 0o147757;
 
-const IMMEDIATE: u16 = 0o27;
 const SINGLE_PRECISION: u32 = 24;
 const DOUBLE_PRECISION: u32 = 56;
 const LOW_HALF: u64 = u32::MAX as u64;
-const EVEN_WORDS: u64 = 0x0000_FFFF_0000_FFFF;
 
 /// The exceptions, with the codes that STST gives.
 #[derive(Clone, Copy)]
@@ -42,42 +43,82 @@ pub struct Fpu {
     exception: [u16; 2],
 }
 
+impl Fpu {
+    /// A single is the top half of its accumulator.
+    #[inline(always)]
+    pub(super) fn accumulator(&self, number: usize, words: u16) -> u64 {
+        self.accumulators[number] & if words == 4 { !0 } else { !LOW_HALF }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_accumulator(&mut self, number: usize, words: u16, bits: u64) {
+        let kept = if words == 4 { 0 } else { LOW_HALF };
+        self.accumulators[number] = self.accumulators[number] & kept | bits & !kept;
+    }
+
+    #[inline(always)]
+    pub(super) fn set_codes(&mut self, codes: u16) {
+        self.status = self.status & !CODES | codes;
+    }
+}
+
+/// The accumulator that an operand of mode 0 names, if there is one.
+#[inline(always)]
+pub(super) fn accumulator(operand: Operand) -> Option<usize> {
+    Some(operand.register.number).filter(|&number| number < 6)
+}
+
 /// One instruction in progress.
 struct Operation<'a, 'b> {
     core: &'a mut Core<'b>,
     op: u16,
+    operand: Operand,
     address: u16,
     /// The words in a number: 2 or 4.
     words: u16,
-    overflowed: bool,
-    raised: bool,
+    /// [`OVERFLOW`], if the result has overflowed.
+    overflow: u16,
 }
 
 impl Core<'_> {
-    /// Made once for each `CODE`, the instruction's bits 8 to 11, and each precision, so that the
-    /// compiler drops what the others need.
-    pub(super) fn floating<const CODE: u16>(&mut self, op: u16) -> Result<(), Trap> {
-        let op = op & !0o7400 | CODE << 8;
-        if self.fpu.status & DOUBLE == 0 { self.operate(op, 2) } else { self.operate(op, 4) }
+    /// CFCC.
+    #[inline(always)]
+    pub(super) fn copy_floating_codes(&mut self) -> Step {
+        self.state.flags = Flags::from_bits(self.state.fpu.status);
+        Ok(())
+    }
+
+    /// SETD or SETF.
+    #[inline(always)]
+    pub(super) fn set_double(&mut self, on: bool) -> Step {
+        self.set_mode(DOUBLE, on)
+    }
+
+    /// SETL or SETI.
+    #[inline(always)]
+    pub(super) fn set_long(&mut self, on: bool) -> Step {
+        self.set_mode(LONG, on)
     }
 
     #[inline(always)]
-    fn operate(&mut self, op: u16, words: u16) -> Result<(), Trap> {
-        let address = self.r[PC].wrapping_sub(2);
-        let mut operation =
-            Operation { core: self, op, address, words, overflowed: false, raised: false };
-        match operation.execute() {
-            Ok(()) | Err(Trap::Float) if operation.raised && !operation.has(NO_INTERRUPTS) => {
-                Err(Trap::Float)
-            }
-            Err(Trap::Float) => Ok(()),
-            other => other,
-        }
+    fn set_mode(&mut self, bit: u16, on: bool) -> Step {
+        self.state.fpu.status = self.state.fpu.status & !bit | if on { bit } else { 0 };
+        Ok(())
+    }
+
+    /// Any other instruction of the FP11.
+    pub(super) fn floating(&mut self, op: u16) -> Step {
+        let (operand, address) = (Operand::of::<{ form::ANY }>(op), self.pc.wrapping_sub(2));
+        let words = if self.state.fpu.status & DOUBLE == 0 { 2 } else { 4 };
+        // An exception traps whether or not it lets the instruction finish, and only if interrupts are on.
+        let _ = Operation { core: self, op, operand, address, words, overflow: 0 }.execute();
+        if self.state.trap.is_some() { Err(Trapped) } else { Ok(()) }
     }
 
     /// FADD, FSUB, FMUL and FDIV, on two singles that a register points at.
-    pub(super) fn floating_on_stack(&mut self, op: u16) -> Result<(), Trap> {
-        let right = self.r[register(op)];
+    #[inline(always)]
+    pub(super) fn floating_on_stack(&mut self, op: u16) -> Step {
+        let right = self.get(Register::of(op));
         let left = right.wrapping_add(4);
         let y = Float::unpack(self.load_words(right.into(), 2)?);
         let x = Float::unpack(self.load_words(left.into(), 2)?);
@@ -91,29 +132,32 @@ impl Core<'_> {
         let Some(result) = result.filter(|it| it.is_zero() || (1..256).contains(&it.exponent))
         else {
             let n = result.is_none_or(|result| result.exponent < 1);
-            self.flags = Flags { n, z: false, v: true, c: result.is_none() };
-            return Err(Trap::Float);
+            self.state.flags = Flags { n, z: false, v: true, c: result.is_none() };
+            return Err(self.trap(Trap::Float));
         };
-        self.r[register(op)] = left;
-        self.flags = codes(result.pack(), false);
+        self.set(Register::of(op), left);
+        self.state.flags = Flags::from_bits(codes(result.pack()));
         self.store_words(left.into(), 2, result.pack())
     }
 
-    /// The four words at a place, if none of them would trap.
+    /// Reads words into the top of a number, the first one highest, unless they wrap around or one would trap.
     #[inline(always)]
-    fn eight_bytes(&self, place: Place) -> Option<[u8; 8]> {
-        let is_sound = place & 1 == 0 && place % SPACE + 6 <= self.top.into();
-        self.memory.get(place..)?.first_chunk().copied().filter(|_| is_sound)
+    pub(super) fn load_together(&self, place: Place, count: u16) -> Option<u64> {
+        let (mut bytes, length) = ([0; 8], 2 * usize::from(count));
+        bytes[..length].copy_from_slice(self.memory.get(place..place + length)?);
+        self.has_words(place, count).then(|| reverse_words(u64::from_le_bytes(bytes)))
     }
 
-    /// Reads words into the top of a number, the first one highest.
     #[inline(always)]
-    fn load_words(&self, place: Place, count: u16) -> Result<u64, Trap> {
-        if let Some(bytes) = self.eight_bytes(place) {
-            let halves = u64::from_le_bytes(bytes).rotate_left(32);
-            let words = (halves & EVEN_WORDS) << 16 | halves >> 16 & EVEN_WORDS;
-            return Ok(words & !u64::MAX.unbounded_shr(16 * u32::from(count)));
-        }
+    pub(super) fn store_together(&mut self, place: Place, count: u16, bits: u64) -> Option<()> {
+        let (is_sound, length) = (self.has_words(place, count), 2 * usize::from(count));
+        let bytes = self.memory.get_mut(place..place + length).filter(|_| is_sound)?;
+        bytes.copy_from_slice(&reverse_words(bits).to_le_bytes()[..length]);
+        Some(())
+    }
+
+    /// As [`Self::load_together`], but a word at a time.
+    fn load_words(&mut self, place: Place, count: u16) -> Step<u64> {
         let mut bits = 0;
         for index in 0..count {
             bits |= u64::from(self.load::<WORD>(nth_word(place, index))?) << (48 - 16 * index);
@@ -121,8 +165,7 @@ impl Core<'_> {
         Ok(bits)
     }
 
-    #[inline(always)]
-    fn store_words(&mut self, place: Place, count: u16, bits: u64) -> Result<(), Trap> {
+    fn store_words(&mut self, place: Place, count: u16, bits: u64) -> Step {
         for index in 0..count {
             self.store::<WORD>(nth_word(place, index), (bits >> (48 - 16 * index)) as u16)?;
         }
@@ -130,49 +173,62 @@ impl Core<'_> {
     }
 }
 
+#[inline(always)]
+fn reverse_words(bits: u64) -> u64 {
+    u64::from((bits as u32).rotate_left(16)) << 32
+        | u64::from(((bits >> 32) as u32).rotate_left(16))
+}
+
 fn nth_word(place: Place, index: u16) -> Place {
     place & SPACE | usize::from((place as u16).wrapping_add(2 * index))
 }
 
-fn codes(bits: u64, v: bool) -> Flags {
-    Flags { n: bits & SIGN != 0, z: exponent(bits) == 0, v, c: false }
+#[inline(always)]
+pub(super) fn sign_code(bits: u64) -> u16 {
+    if bits & SIGN == 0 { 0 } else { NEGATIVE }
+}
+
+fn codes(bits: u64) -> u16 {
+    sign_code(bits) | if exponent(bits) == 0 { ZERO } else { 0 }
 }
 
 /// Where a number is, with its length in words.
 #[derive(Clone, Copy)]
-enum Operand {
+enum Home {
     Accumulator(usize, u16),
     Memory(Place, u16),
 }
 
 impl Operation<'_, '_> {
-    #[inline(always)]
-    fn execute(&mut self) -> Result<(), Trap> {
-        let (op, words) = (self.op, self.words);
-        let number = usize::from(op >> 6 & 3);
-        let ac = Operand::Accumulator(number, words);
+    fn execute(&mut self) -> Step {
+        let (operand, words) = (self.operand, self.words);
+        let number = usize::from(self.op >> 6 & 3);
+        let ac = Home::Accumulator(number, words);
         let held = self.load(ac)?;
         let other_words = 6 - words;
         // From 10 on, the two low bits of the code are the accumulator.
-        let code = op >> 6 & if op & 0o7000 == 0 { 7 } else { 0o74 };
+        let code = self.op >> 6 & if self.op & 0o7000 == 0 { 7 } else { 0o74 };
         let (destination, result) = match code {
-            0 => return self.control(),
+            0 => return Err(self.abort(Exception::Opcode)),
             1 => {
-                return self.core.read::<WORD>(op).map(|new| self.core.fpu.status = new & WRITABLE);
+                return self
+                    .core
+                    .read::<WORD>(operand)
+                    .map(|new| self.core.state.fpu.status = new & WRITABLE);
             }
-            2 => return self.core.write::<WORD>(op, self.core.fpu.status),
+            2 => return self.core.write::<WORD>(operand, self.core.state.fpu.status),
             3 => {
-                let [code, address] = self.core.fpu.exception.map(u32::from);
+                let [code, address] = self.core.state.fpu.exception.map(u32::from);
                 return self.write_integer(2, code << 16 | address);
             }
-            4 => (self.operand(words)?, 0),
-            5 => return self.source(words).map(|bits| self.set_codes(codes(bits, false))),
+            4 => (self.home(words)?, 0),
+            5 => return self.source(words).map(|bits| self.set_codes(codes(bits))),
             // ABSF and NEGF.
             6 | 7 => {
-                let operand = self.operand(words)?;
-                let bits = self.load_defined(operand)?;
+                let home = self.home(words)?;
+                let bits = self.load_defined(home)?;
                 let changed = if code == 6 { bits & !SIGN } else { bits ^ SIGN };
-                (operand, if exponent(bits) == 0 { 0 } else { changed })
+                (home, if exponent(bits) == 0 { 0 } else { changed })
             }
             0o10 => (ac, self.arithmetic(held, |x, y| Some(x.times(y)))?),
             0o14 => (ac, self.multiply_and_split(held, number)?),
@@ -181,7 +237,7 @@ impl Operation<'_, '_> {
             0o30 => (ac, self.arithmetic(held, |x, y| Some(x.plus(y.negated())))?),
             0o34 => return self.compare(ac, held),
             0o40 => {
-                let destination = self.operand(words)?;
+                let destination = self.home(words)?;
                 return self.store(destination, held);
             }
             0o44 => (ac, self.arithmetic(held, Float::over)?),
@@ -189,9 +245,9 @@ impl Operation<'_, '_> {
             0o54 => {
                 return self.store_integer(self.integer_words(), Float::unpack(held).to_integer());
             }
-            0o60 => (self.operand(other_words)?, self.finish(Float::unpack(held), other_words)),
+            0o60 => (self.home(other_words)?, self.finish(Float::unpack(held), other_words)),
             0o64 => {
-                let new = i32::from(self.core.read::<WORD>(op)? as i16) + BIAS;
+                let new = i32::from(self.core.read::<WORD>(operand)? as i16) + BIAS;
                 (ac, if self.keeps_exponent(new) { with_exponent(held, new) } else { 0 })
             }
             0o70 => {
@@ -204,86 +260,65 @@ impl Operation<'_, '_> {
             }
         };
         self.store(destination, result)?;
-        self.set_codes(codes(result, self.overflowed));
+        self.set_codes(codes(result) | self.overflow);
         Ok(())
     }
 
-    /// CFCC, SETF, SETI, SETD and SETL.
-    #[inline(always)]
-    fn control(&mut self) -> Result<(), Trap> {
-        let status = &mut self.core.fpu.status;
-        match self.op & 0o77 {
-            0 => self.core.flags = Flags::from_bits(*status),
-            1 => *status &= !DOUBLE,
-            2 => *status &= !LONG,
-            0o11 => *status |= DOUBLE,
-            0o12 => *status |= LONG,
-            _ => return Err(self.abort(Exception::Opcode)),
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
     fn arithmetic(
         &mut self,
         held: u64,
         operation: impl Fn(Float, Float) -> Option<Float>,
-    ) -> Result<u64, Trap> {
+    ) -> Step<u64> {
         let exact = operation(Float::unpack(held), Float::unpack(self.source(self.words)?));
         let exact = exact.ok_or_else(|| self.abort(Exception::DivisionByZero))?;
         Ok(self.finish(exact, self.words))
     }
 
     /// MODF: the product's whole part goes to the odd accumulator of the pair, and the rest is the result.
-    #[inline(always)]
-    fn multiply_and_split(&mut self, held: u64, number: usize) -> Result<u64, Trap> {
+    fn multiply_and_split(&mut self, held: u64, number: usize) -> Step<u64> {
         let product = Float::unpack(held).times(Float::unpack(self.source(self.words)?));
         let (whole, rest) = product.split(precision(self.words));
         let whole = self.pack(whole);
-        self.store(Operand::Accumulator(number | 1, self.words), whole)?;
+        self.store(Home::Accumulator(number | 1, self.words), whole)?;
         Ok(self.finish(rest, self.words))
     }
 
-    #[inline(always)]
-    fn compare(&mut self, ac: Operand, held: u64) -> Result<(), Trap> {
+    fn compare(&mut self, ac: Home, held: u64) -> Step {
         let (source, held) = (rank(self.source(self.words)?), rank(held));
-        self.set_codes(Flags { n: source < held, z: source == held, v: false, c: false });
+        self.set_codes(Flags { n: source < held, z: source == held, v: false, c: false }.bits());
         if (source, held) == (0, 0) { self.store(ac, 0) } else { Ok(()) }
     }
 
-    #[inline(always)]
     fn finish(&mut self, exact: Float, words: u16) -> u64 {
         self.pack(if self.has(TRUNCATE) { exact } else { exact.rounded(precision(words)) })
     }
 
-    #[inline(always)]
     fn pack(&mut self, value: Float) -> u64 {
         if !value.is_zero() && self.keeps_exponent(value.exponent) { value.pack() } else { 0 }
     }
 
     /// An exponent out of range makes the result zero, unless the program has asked for the exception.
-    #[inline(always)]
     fn keeps_exponent(&mut self, exponent: i32) -> bool {
         if (1..=255).contains(&exponent) {
             return true;
         }
         std::hint::cold_path();
-        self.overflowed |= exponent > 255;
-        self.raise(if exponent > 255 { Exception::Overflow } else { Exception::Underflow })
+        if exponent < 1 {
+            return self.raise(Exception::Underflow);
+        }
+        self.overflow = OVERFLOW;
+        self.raise(Exception::Overflow)
     }
 
-    #[inline(always)]
     fn has(&self, bit: u16) -> bool {
-        self.core.fpu.status & bit != 0
+        self.core.state.fpu.status & bit != 0
     }
 
-    #[inline(always)]
-    fn set_codes(&mut self, codes: Flags) {
-        self.core.fpu.status = self.core.fpu.status & !CODES | codes.bits();
+    fn set_codes(&mut self, codes: u16) {
+        self.core.state.fpu.set_codes(codes);
     }
 
     /// Records an exception if it is enabled, and tells whether it is.
-    #[inline(always)]
     fn raise(&mut self, exception: Exception) -> bool {
         let enabled = match exception {
             Exception::Opcode | Exception::DivisionByZero => true,
@@ -293,119 +328,99 @@ impl Operation<'_, '_> {
             Exception::UndefinedVariable => self.has(0o4000),
         };
         if enabled {
-            self.raised = true;
-            self.core.fpu.status |= ERROR;
-            self.core.fpu.exception = [exception as u16, self.address];
+            std::hint::cold_path();
+            self.core.state.trap = (!self.has(NO_INTERRUPTS)).then_some(Trap::Float);
+            self.core.state.fpu.status |= ERROR;
+            self.core.state.fpu.exception = [exception as u16, self.address];
         }
         enabled
     }
 
     /// Raises an exception that leaves the instruction undone.
-    #[inline(always)]
-    fn abort(&mut self, exception: Exception) -> Trap {
+    fn abort(&mut self, exception: Exception) -> Trapped {
         self.raise(exception);
-        Trap::Float
+        Trapped
     }
 
-    #[inline(always)]
-    fn operand(&mut self, words: u16) -> Result<Operand, Trap> {
-        match self.op & 0o77 {
-            number @ 0..6 => Ok(Operand::Accumulator(number.into(), words)),
-            6 | 7 => Err(self.abort(Exception::Opcode)),
-            mode => {
-                let place = self.core.place(mode, 2 * words)?;
-                Ok(Operand::Memory(place, if mode == IMMEDIATE { 1 } else { words }))
-            }
+    fn home(&mut self, words: u16) -> Step<Home> {
+        if !self.operand.is_register() {
+            let place = self.core.place(self.operand, 2 * words)?;
+            return Ok(Home::Memory(place, if self.operand.is_immediate() { 1 } else { words }));
         }
+        let number = accumulator(self.operand).ok_or_else(|| self.abort(Exception::Opcode))?;
+        Ok(Home::Accumulator(number, words))
     }
 
-    #[inline(always)]
-    fn source(&mut self, words: u16) -> Result<u64, Trap> {
-        let operand = self.operand(words)?;
-        self.load_defined(operand)
+    fn source(&mut self, words: u16) -> Step<u64> {
+        let home = self.home(words)?;
+        self.load_defined(home)
     }
 
     /// Minus zero in memory marks a variable that was never set.
-    #[inline(always)]
-    fn load_defined(&mut self, operand: Operand) -> Result<u64, Trap> {
-        let bits = self.load(operand)?;
-        let undefined =
-            matches!(operand, Operand::Memory(..)) && bits & SIGN != 0 && exponent(bits) == 0;
-        if undefined && self.raise(Exception::UndefinedVariable) {
-            Err(Trap::Float)
-        } else {
-            Ok(bits)
+    fn load_defined(&mut self, home: Home) -> Step<u64> {
+        let bits = self.load(home)?;
+        let undefined = matches!(home, Home::Memory(..)) && bits & SIGN != 0 && exponent(bits) == 0;
+        if undefined && self.raise(Exception::UndefinedVariable) { Err(Trapped) } else { Ok(bits) }
+    }
+
+    fn load(&mut self, home: Home) -> Step<u64> {
+        match home {
+            Home::Accumulator(number, words) => Ok(self.core.state.fpu.accumulator(number, words)),
+            Home::Memory(place, words) => self.core.load_words(place, words),
         }
     }
 
-    #[inline(always)]
-    fn load(&self, operand: Operand) -> Result<u64, Trap> {
-        match operand {
-            Operand::Accumulator(number, 4) => Ok(self.core.fpu.accumulators[number]),
-            Operand::Accumulator(number, _) => Ok(self.core.fpu.accumulators[number] & !LOW_HALF),
-            Operand::Memory(place, words) => self.core.load_words(place, words),
-        }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, operand: Operand, bits: u64) -> Result<(), Trap> {
-        match operand {
-            Operand::Accumulator(number, words) => {
-                let kept = if words == 4 { 0 } else { LOW_HALF };
-                let accumulator = &mut self.core.fpu.accumulators[number];
-                *accumulator = *accumulator & kept | bits & !kept;
+    fn store(&mut self, home: Home, bits: u64) -> Step {
+        match home {
+            Home::Accumulator(number, words) => {
+                self.core.state.fpu.set_accumulator(number, words, bits);
                 Ok(())
             }
-            Operand::Memory(place, words) => self.core.store_words(place, words, bits),
+            Home::Memory(place, words) => self.core.store_words(place, words, bits),
         }
     }
 
-    #[inline(always)]
     fn integer_words(&self) -> u16 {
         if self.has(LONG) { 2 } else { 1 }
     }
 
     /// Of a long integer, a register or an immediate operand holds only the high word.
-    #[inline(always)]
     fn holds_one_word(&self) -> bool {
-        is_register(self.op) || self.op & 0o77 == IMMEDIATE
+        self.operand.is_register() || self.operand.is_immediate()
     }
 
-    #[inline(always)]
-    fn read_integer(&mut self) -> Result<i32, Trap> {
+    fn read_integer(&mut self) -> Step<i32> {
         if self.has(LONG) && !self.holds_one_word() {
-            let place = self.core.place(self.op, 4)?;
+            let place = self.core.place(self.operand, 4)?;
             return Ok((self.core.load_words(place, 2)? >> 32) as i32);
         }
-        let word = i32::from(self.core.read::<WORD>(self.op)? as i16);
+        let word = i32::from(self.core.read::<WORD>(self.operand)? as i16);
         Ok(if self.has(LONG) { word << 16 } else { word })
     }
 
     /// Writes the top one or two words of `bits`.
-    #[inline(always)]
-    fn write_integer(&mut self, words: u16, bits: u32) -> Result<(), Trap> {
+    fn write_integer(&mut self, words: u16, bits: u32) -> Step {
         if self.holds_one_word() {
-            return self.core.write::<WORD>(self.op, (bits >> 16) as u16);
+            return self.core.write::<WORD>(self.operand, (bits >> 16) as u16);
         }
-        let place = self.core.place(self.op, 2 * words)?;
+        let place = self.core.place(self.operand, 2 * words)?;
         self.core.store_words(place, words, u64::from(bits) << 32)
     }
 
     /// STEXP and STCFI, which set the processor's condition codes too. What does not fit gives 0 and a carry.
-    #[inline(always)]
-    fn store_integer(&mut self, words: u16, value: Option<i32>) -> Result<(), Trap> {
+    fn store_integer(&mut self, words: u16, value: Option<i32>) -> Step {
         let bits =
             if words == 1 { value.and_then(|value| value.checked_mul(1 << 16)) } else { value };
         if bits.is_none() {
             self.raise(Exception::Conversion);
         }
         let (c, bits) = (bits.is_none(), bits.unwrap_or(0));
-        self.core.flags = Flags { n: bits < 0, z: bits == 0, v: false, c };
-        self.set_codes(self.core.flags);
+        self.core.state.flags = Flags { n: bits < 0, z: bits == 0, v: false, c };
+        self.set_codes(self.core.state.flags.bits());
         self.write_integer(words, bits as u32)
     }
 }
 
-fn precision(words: u16) -> u32 {
+pub(super) fn precision(words: u16) -> u32 {
     if words == 4 { DOUBLE_PRECISION } else { SINGLE_PRECISION }
 }

@@ -3,10 +3,12 @@
 //! It runs until something traps. What a trap means is for the operating system to say.
 
 mod disassemble;
+mod dispatch;
 mod execute;
 mod float;
 mod fpu;
 mod operand;
+mod quick;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +21,7 @@ use serde_bytes::ByteArray;
 
 pub use disassemble::{Instruction, REGISTERS};
 pub use fpu::Fpu;
-use operand::Core;
+use operand::State;
 
 use crate::Fault;
 
@@ -123,21 +125,24 @@ impl Cpu {
 
     /// Runs until a trap, or until the budget of instructions is spent.
     pub(super) fn run(&mut self, budget: &mut u64) -> Option<Trap> {
-        let code = self.code_range().start;
+        let mut state = self.state();
         let memory = Arc::make_mut(&mut self.memory);
-        let mut core = Core {
+        let trapped_at = dispatch::run(&mut state, memory, budget);
+        (self.registers, self.flags, self.fpu) = (state.r, state.flags, state.fpu);
+        self.trapped_at = trapped_at?;
+        state.trap
+    }
+
+    fn state(&self) -> State {
+        State {
             r: self.registers,
             flags: self.flags,
-            code,
+            fpu: self.fpu.clone(),
+            code: self.code_range().start,
             top: self.top,
-            fpu: &mut self.fpu,
-            memory,
-        };
-        let trap = core.run(budget);
-        (self.registers, self.flags) = (core.r, core.flags);
-        let (trap, address) = trap?;
-        self.trapped_at = address;
-        Some(trap)
+            last_word: self.top / 2,
+            trap: None,
+        }
     }
 
     /// Goes back to the instruction that trapped, so that it runs again.

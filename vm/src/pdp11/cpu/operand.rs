@@ -1,20 +1,36 @@
 //! The addressing modes. An operand's six bits are a mode and a register:
 //! `R`, `(R)`, `(R)+`, `@(R)+`, `-(R)`, `@-(R)`, `X(R)` and `@X(R)`.
 //!
-//! Everything here is inlined into each instruction, so that the host predicts each one's modes separately.
+//! Everything here is inlined, so that a handler made for one [`form`] keeps only the code for that form.
 
 use super::{Flags, Fpu, Memory, PC, SP, SPACE, Trap};
 
-/// The processor while it runs, with its memory borrowed.
-pub(super) struct Core<'a> {
+/// The processor while it runs. The PC in `r` is out of date until it stops.
+pub(super) struct State {
     pub r: [u16; 8],
     pub flags: Flags,
-    pub fpu: &'a mut Fpu,
-    pub memory: &'a mut Memory,
-    /// Where instruction space starts in `memory`.
-    pub code: usize,
+    pub fpu: Fpu,
+    /// Where instruction space starts in memory.
+    pub code: Place,
+    /// The highest address that has memory.
     pub top: u16,
+    /// Half of `top`.
+    pub last_word: u16,
+    /// Why it stopped.
+    pub trap: Option<Trap>,
 }
+
+/// An instruction in progress. It never leaves its handler, so the host keeps the PC in a register.
+pub(super) struct Core<'a> {
+    pub state: &'a mut State,
+    pub memory: &'a mut Memory,
+    pub pc: u16,
+}
+
+/// The instruction goes no further, and [`State::trap`] has the reason. Results are cheaper without it in them.
+pub(super) struct Trapped;
+
+pub(super) type Step<T = ()> = Result<T, Trapped>;
 
 /// An index into [`Memory`]: an address, and above it a bit for the space.
 pub(super) type Place = usize;
@@ -25,120 +41,193 @@ const ANY_PLACE: Place = 2 * SPACE - 1;
 pub(super) const WORD: bool = false;
 pub(super) const BYTE: bool = true;
 
-pub(super) fn register(bits: u16) -> usize {
-    usize::from(bits & 7)
+/// What a handler may know of an operand beforehand: its mode, and whether its register is the PC.
+pub(super) mod form {
+    pub const REGISTER: u16 = 0o00;
+    pub const DEFERRED: u16 = 0o10;
+    pub const INCREMENT: u16 = 0o20;
+    pub const IMMEDIATE: u16 = 0o27;
+    pub const DECREMENT: u16 = 0o40;
+    pub const INDEXED: u16 = 0o60;
+    pub const RELATIVE: u16 = 0o67;
+    /// Nothing is known.
+    pub const ANY: u16 = u16::MAX;
+
+    pub fn of(bits: u16) -> u16 {
+        bits & if bits & 7 == 7 { 0o77 } else { 0o70 }
+    }
 }
 
-pub(super) fn is_register(operand: u16) -> bool {
-    operand & 0o70 == 0
+#[derive(Clone, Copy)]
+pub(super) struct Register {
+    pub number: usize,
+    pub is_pc: bool,
+}
+
+impl Register {
+    /// The one in the low three bits.
+    #[inline(always)]
+    pub(super) fn of(bits: u16) -> Self {
+        let number = usize::from(bits & 7);
+        Self { number, is_pc: number == PC }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Operand {
+    mode: u16,
+    pub register: Register,
+}
+
+impl Operand {
+    /// The one in the low six bits, which have this form.
+    #[inline(always)]
+    pub(super) fn of<const FORM: u16>(bits: u16) -> Self {
+        if FORM == form::ANY {
+            return Self { mode: bits >> 3 & 7, register: Register::of(bits) };
+        }
+        Self { mode: FORM >> 3, register: Register { is_pc: FORM & 7 == 7, ..Register::of(bits) } }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_register(self) -> bool {
+        self.mode == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_immediate(self) -> bool {
+        self.mode == form::IMMEDIATE >> 3 && self.register.is_pc
+    }
 }
 
 impl Core<'_> {
     #[inline(always)]
-    fn check<const IS_BYTE: bool>(&self, place: Place) -> Result<Place, Trap> {
-        let address = place as u16;
-        if !IS_BYTE && address & 1 != 0 {
-            std::hint::cold_path();
-            return Err(Trap::OddAddress(address));
-        }
-        if address > self.top {
-            std::hint::cold_path();
-            return Err(Trap::NoMemory(address));
-        }
-        Ok(place & if IS_BYTE { ANY_PLACE } else { ANY_PLACE - 1 })
+    pub(super) fn trap(&mut self, trap: Trap) -> Trapped {
+        self.state.trap = Some(trap);
+        Trapped
+    }
+
+    /// One at a time, or the compiler packs them into a word first.
+    #[inline(always)]
+    pub(super) fn set_flags(&mut self, Flags { n, z, v, c }: Flags) {
+        let flags = &mut self.state.flags;
+        (flags.n, flags.z, flags.v, flags.c) = (n, z, v, c);
     }
 
     #[inline(always)]
-    pub(super) fn load<const IS_BYTE: bool>(&self, place: Place) -> Result<u16, Trap> {
+    pub(super) fn get(&self, register: Register) -> u16 {
+        if register.is_pc { self.pc } else { self.state.r[register.number] }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, register: Register, value: u16) {
+        if register.is_pc { self.pc = value } else { self.state.r[register.number] = value }
+    }
+
+    /// Whether there are so many words in a row at a place. An odd address rotates to more than any even one.
+    #[inline(always)]
+    pub(super) fn has_words(&self, place: Place, count: u16) -> bool {
+        u32::from((place as u16).rotate_right(1)) + u32::from(count - 1)
+            <= self.state.last_word.into()
+    }
+
+    #[inline(always)]
+    fn check<const IS_BYTE: bool>(&mut self, place: Place) -> Step<Place> {
+        let address = place as u16;
+        if if IS_BYTE { address <= self.state.top } else { self.has_words(place, 1) } {
+            return Ok(place & if IS_BYTE { ANY_PLACE } else { ANY_PLACE - 1 });
+        }
+        std::hint::cold_path();
+        let is_odd = !IS_BYTE && address & 1 != 0;
+        Err(self.trap(if is_odd { Trap::OddAddress(address) } else { Trap::NoMemory(address) }))
+    }
+
+    #[inline(always)]
+    pub(super) fn load<const IS_BYTE: bool>(&mut self, place: Place) -> Step<u16> {
         let at = self.check::<IS_BYTE>(place)?;
         Ok(u16::from_le_bytes([self.memory[at], if IS_BYTE { 0 } else { self.memory[at + 1] }]))
     }
 
     #[inline(always)]
-    pub(super) fn store<const IS_BYTE: bool>(
-        &mut self,
-        place: Place,
-        value: u16,
-    ) -> Result<(), Trap> {
+    pub(super) fn store<const IS_BYTE: bool>(&mut self, place: Place, value: u16) -> Step {
         let at = self.check::<IS_BYTE>(place)?;
-        if IS_BYTE {
-            self.memory[at] = value as u8;
-        } else {
-            self.memory[at..at + 2].copy_from_slice(&value.to_le_bytes());
+        let [low, high] = value.to_le_bytes();
+        self.memory[at] = low;
+        if !IS_BYTE {
+            self.memory[at + 1] = high;
         }
         Ok(())
     }
 
+    /// The instruction's next word. Within an instruction the PC is even.
     #[inline(always)]
-    pub(super) fn fetch(&mut self) -> Result<u16, Trap> {
-        let word = self.load::<WORD>(self.code | usize::from(self.r[PC]))?;
-        self.r[PC] = self.r[PC].wrapping_add(2);
-        Ok(word)
+    fn fetch(&mut self) -> Step<u16> {
+        let at = self.check::<BYTE>(self.state.code | usize::from(self.pc))? & !1;
+        self.pc = self.pc.wrapping_add(2);
+        Ok(u16::from_le_bytes([self.memory[at], self.memory[at + 1]]))
+    }
+
+    /// Makes room on the stack, and gives the place.
+    #[inline(always)]
+    pub(super) fn grow_stack(&mut self) -> Place {
+        self.state.r[SP] = self.state.r[SP].wrapping_sub(2);
+        self.state.r[SP].into()
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, value: u16) -> Result<(), Trap> {
-        self.r[SP] = self.r[SP].wrapping_sub(2);
-        self.store::<WORD>(self.r[SP].into(), value)
-    }
-
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Result<u16, Trap> {
-        let value = self.load::<WORD>(self.r[SP].into())?;
-        self.r[SP] = self.r[SP].wrapping_add(2);
+    pub(super) fn pop(&mut self) -> Step<u16> {
+        let value = self.load::<WORD>(self.state.r[SP].into())?;
+        self.state.r[SP] = self.state.r[SP].wrapping_add(2);
         Ok(value)
     }
 
     /// What a register points at. For the PC that is in instruction space.
     #[inline(always)]
-    fn pointee(&self, number: usize) -> Place {
-        usize::from(self.r[number]) | if number == PC { self.code } else { 0 }
+    fn pointee(&self, register: Register) -> Place {
+        usize::from(self.get(register)) | if register.is_pc { self.state.code } else { 0 }
     }
 
     #[inline(always)]
-    fn post_increment(&mut self, number: usize, step: u16) -> Place {
-        let place = self.pointee(number);
-        self.r[number] = self.r[number].wrapping_add(step);
+    fn post_increment(&mut self, register: Register, step: u16) -> Place {
+        let place = self.pointee(register);
+        self.set(register, self.get(register).wrapping_add(step));
         place
     }
 
     #[inline(always)]
-    fn pre_decrement(&mut self, number: usize, step: u16) -> Place {
-        self.r[number] = self.r[number].wrapping_sub(step);
-        self.pointee(number)
+    fn pre_decrement(&mut self, register: Register, step: u16) -> Place {
+        self.set(register, self.get(register).wrapping_sub(step));
+        self.pointee(register)
     }
 
     #[inline(always)]
-    fn indexed(&mut self, number: usize) -> Result<Place, Trap> {
+    fn indexed(&mut self, register: Register) -> Step<Place> {
         let offset = self.fetch()?;
-        Ok(offset.wrapping_add(self.r[number]).into())
+        Ok(offset.wrapping_add(self.get(register)).into())
     }
 
     /// Finds an operand of `size` bytes in memory. One in a register has no place, and is illegal.
     #[inline(always)]
-    pub(super) fn place(&mut self, operand: u16, size: u16) -> Result<Place, Trap> {
-        let number = register(operand);
-        // Most variables are indexed, and a test is cheaper than the jump below.
-        if operand & 0o70 == 0o60 {
-            return self.indexed(number);
-        }
-        let step = if number >= SP && size == 1 { 2 } else { size };
-        let pointer = match operand >> 3 & 7 {
-            0 => return Err(Trap::Illegal),
-            1 => return Ok(self.pointee(number)),
-            2 => return Ok(self.post_increment(number, if number == PC { 2 } else { step })),
-            4 => return Ok(self.pre_decrement(number, step)),
-            3 => self.post_increment(number, 2),
-            5 => self.pre_decrement(number, 2),
-            _ => self.indexed(number)?,
+    pub(super) fn place(&mut self, operand: Operand, size: u16) -> Step<Place> {
+        let register = operand.register;
+        let step = if register.number >= SP && size == 1 { 2 } else { size };
+        let pointer = match operand.mode {
+            0 => return Err(self.trap(Trap::Illegal)),
+            1 => return Ok(self.pointee(register)),
+            2 => return Ok(self.post_increment(register, if register.is_pc { 2 } else { step })),
+            3 => self.post_increment(register, 2),
+            4 => return Ok(self.pre_decrement(register, step)),
+            5 => self.pre_decrement(register, 2),
+            6 => return self.indexed(register),
+            _ => self.indexed(register)?,
         };
-        self.load::<WORD>(pointer).map(usize::from)
+        Ok(self.load::<WORD>(pointer)?.into())
     }
 
     #[inline(always)]
-    pub(super) fn read<const IS_BYTE: bool>(&mut self, operand: u16) -> Result<u16, Trap> {
-        if is_register(operand) {
-            return Ok(self.r[register(operand)] & mask(IS_BYTE));
+    pub(super) fn read<const IS_BYTE: bool>(&mut self, operand: Operand) -> Step<u16> {
+        if operand.is_register() {
+            return Ok(self.get(operand.register) & mask(IS_BYTE));
         }
         let place = self.place(operand, size(IS_BYTE))?;
         self.load::<IS_BYTE>(place)
@@ -146,13 +235,9 @@ impl Core<'_> {
 
     /// Writes an operand. A byte fills a register with its sign.
     #[inline(always)]
-    pub(super) fn write<const IS_BYTE: bool>(
-        &mut self,
-        operand: u16,
-        value: u16,
-    ) -> Result<(), Trap> {
-        if is_register(operand) {
-            self.r[register(operand)] = if IS_BYTE { value as i8 as u16 } else { value };
+    pub(super) fn write<const IS_BYTE: bool>(&mut self, operand: Operand, value: u16) -> Step {
+        if operand.is_register() {
+            self.set(operand.register, if IS_BYTE { value as i8 as u16 } else { value });
             return Ok(());
         }
         let place = self.place(operand, size(IS_BYTE))?;
@@ -163,18 +248,19 @@ impl Core<'_> {
     #[inline(always)]
     pub(super) fn modify<const IS_BYTE: bool>(
         &mut self,
-        operand: u16,
+        operand: Operand,
         change: impl Fn(u16, Flags) -> (u16, Flags),
-    ) -> Result<(), Trap> {
-        let value;
-        if is_register(operand) {
-            let whole = &mut self.r[register(operand)];
-            (value, self.flags) = change(*whole & mask(IS_BYTE), self.flags);
-            *whole = *whole & !mask(IS_BYTE) | value & mask(IS_BYTE);
+    ) -> Step {
+        if operand.is_register() {
+            let whole = self.get(operand.register);
+            let (value, flags) = change(whole & mask(IS_BYTE), self.state.flags);
+            self.set_flags(flags);
+            self.set(operand.register, whole & !mask(IS_BYTE) | value & mask(IS_BYTE));
             return Ok(());
         }
         let place = self.place(operand, size(IS_BYTE))?;
-        (value, self.flags) = change(self.load::<IS_BYTE>(place)?, self.flags);
+        let (value, flags) = change(self.load::<IS_BYTE>(place)?, self.state.flags);
+        self.set_flags(flags);
         self.store::<IS_BYTE>(place, value)
     }
 }

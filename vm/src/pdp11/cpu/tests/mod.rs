@@ -1,11 +1,28 @@
 mod simh;
 
+use proptest::prelude::Rng;
+use proptest::test_runner::TestRng;
+
 use super::*;
 
 const START: u16 = 0o1000;
+const TOP: u16 = 0o157777;
+
+/// Often a value at an edge, and mostly an even one that can be an address.
+pub(super) fn word(random: &mut TestRng) -> u16 {
+    const EDGES: [u16; 12] =
+        [0, 0, 1, 2, 0o177, 0o200, 0o377, 0o40200, 0o77776, 0o77777, 0o100000, 0o177777];
+    let bits = random.next_u32();
+    match bits >> 16 & 7 {
+        0 => EDGES[bits as usize % EDGES.len()],
+        1 => bits as u16,
+        2 => bits as u16 & 0o107776 | 0o40000,
+        _ => (bits as u16 % TOP) & !1,
+    }
+}
 
 fn cpu_with(program: &[u16]) -> Cpu {
-    let mut cpu = Cpu::new(false, 0o157777);
+    let mut cpu = Cpu::new(false, TOP);
     cpu.set_words(START, program);
     cpu.registers[SP..].copy_from_slice(&[0o700, START]);
     cpu
@@ -198,6 +215,15 @@ fn traps_come_back_to_the_system() {
         ([0o174427, 0], Trap::Float),
     ] {
         assert_eq!(cpu_with(&program).run(&mut 5), Some(trap));
+    }
+}
+
+#[test]
+fn a_jump_to_no_instruction_traps_at_the_next_step() {
+    for (target, trap) in [(3, Trap::OddAddress(3)), (0o160000, Trap::NoMemory(0o160000))] {
+        let (mut cpu, mut budget) = (stepped(cpu_with(&[0o137, target]), 1), 5);
+        assert_eq!(cpu.run(&mut budget), Some(trap));
+        assert_eq!((cpu.trapped_at, cpu.registers[PC], budget), (target, target, 4));
     }
 }
 

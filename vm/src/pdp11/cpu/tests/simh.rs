@@ -8,8 +8,8 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::super::*;
+use super::{TOP, word};
 
-const TOP: u16 = 0o157777;
 const USER_MODE: u16 = 0o170000;
 const NAMES: [&str; 8] = ["R0", "R1", "R2", "R3", "R4", "R5", "USP", "PC"];
 
@@ -28,19 +28,6 @@ impl Script {
     fn expect(&mut self, name: impl fmt::Display, value: impl Into<u32>, mask: u32) {
         writeln!(self.commands, "e {name}").unwrap();
         self.expected.push((value.into(), mask, self.cases.len() - 1));
-    }
-}
-
-/// Often a value at an edge, and mostly an even one that can be an address.
-fn word(random: &mut TestRng) -> u16 {
-    const EDGES: [u16; 12] =
-        [0, 0, 1, 2, 0o177, 0o200, 0o377, 0o40200, 0o77776, 0o77777, 0o100000, 0o177777];
-    let bits = random.next_u32();
-    match bits >> 16 & 7 {
-        0 => EDGES[bits as usize % EDGES.len()],
-        1 => bits as u16,
-        2 => bits as u16 & 0o107776 | 0o40000,
-        _ => (bits as u16 % TOP) & !1,
     }
 }
 
