@@ -4,6 +4,8 @@ use crate::entry;
 
 /// The opcode of JMP.
 pub const JMP: u8 = 0x4C;
+/// The opcode of JSR.
+const JSR: u8 = 0x20;
 /// The opcode of RTS.
 pub const RTS: u8 = 0x60;
 
@@ -18,6 +20,9 @@ pub const IDENTIFICATION: &[(u16, &[u8])] = &[
     (0xC603, &[0x00]),
     (0xC605, &[0x03]),
     (0xC607, &[0x3C]),
+    // A truth value that is mistaken for a string points at GOWARM, and so its text is here.
+    (entry::RESTART, &[JSR]),
+    (entry::RESTART + 1, &entry::CRDO.to_le_bytes()),
     // DOS and CHAIN tell Applesoft from Integer BASIC by this.
     (entry::COLD_START, &[JMP]),
     // Bit 7 tells Applesoft in ROM from Applesoft in RAM.

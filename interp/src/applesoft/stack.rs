@@ -28,6 +28,11 @@ pub(super) const LIMIT: u16 = 9;
 pub(super) const LOOP_LINE: u16 = 14;
 const LOOP_TEXT: u16 = 16;
 
+/// What the ROM pushes around a constant, oldest first: the calls of an operator, and those of FIN.
+const CALLS_FOR_CONSTANT: [u8; 10] = [0xDE, 0x40, 0x97, 0xEC, 0x63, 0xE7, 0xBB, 0xD8, 0xEB, 0x65];
+/// How many of them lie within the depth of the constant's instruction.
+const CALLS_BEFORE_FIN: u8 = 3;
+
 /// The address of the top byte, for a stack pointer.
 #[inline(always)]
 pub(super) fn top(stack_pointer: u8) -> u16 {
@@ -141,7 +146,7 @@ impl Applesoft {
         let memory = &mut self.apple.memory;
         if memory.byte(top(pointer)) != Token::Gosub.byte() {
             if has_loops {
-                // The error's own calls overwrite the oldest loop.
+                // The handler's calls overwrite the oldest loop.
                 memory.set_unwatched(top(pointer.wrapping_sub(LOOP_SIZE)), [0]);
             }
             return Err(BasicError::ReturnWithoutGosub.into());
@@ -149,6 +154,16 @@ impl Applesoft {
         let origin = (memory.word(top(pointer) + 1), memory.word(top(pointer) + 3));
         self.apple.discard(GOSUB_SIZE);
         Ok(origin)
+    }
+
+    /// Leaves below the stack what reading a constant would. It shows if a CALL mends the stack after a failed
+    /// RETURN: a loop that comes back has these bytes for its limit and its place in the program.
+    pub(super) fn overwrite_dropped_frames(&mut self) -> Flow {
+        let pointer = self.apple.cpu.s;
+        self.apple.discard(CALLS_BEFORE_FIN);
+        CALLS_FOR_CONSTANT.into_iter().for_each(|byte| self.apple.push(byte));
+        self.apple.cpu.s = pointer;
+        Ok(())
     }
 
     /// RETURN. It gives the end of the statement with the GOSUB.

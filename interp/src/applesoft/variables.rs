@@ -102,13 +102,20 @@ impl Applesoft {
     fn search_variables(&mut self, name: Name) -> Option<u16> {
         let memory = &self.apple.memory;
         let end = memory.word(zp::ARYTAB);
-        let entries = std::iter::successors(Some(memory.word(zp::VARTAB)), |entry| {
-            Some(entry.wrapping_add(ENTRY_SIZE))
-        });
-        let entry =
-            entries.take_while(|&entry| entry != end).find(|&entry| memory.word(entry) == name.0);
+        let mut entry = memory.word(zp::VARTAB);
         self.apple.memory.set_word(zp::VARNAM, name.0);
-        Some(self.remember(name.0.into(), entry?))
+        while entry != end {
+            if self.apple.memory.word(entry) == name.0 {
+                return Some(self.remember(name.0.into(), entry));
+            }
+            let (next, is_past_memory) = entry.overflowing_add(ENTRY_SIZE);
+            if is_past_memory {
+                // A search that stepped over ARYTAB stops here, and its pointer passes for the value's.
+                return Some(next.wrapping_sub(NAME_SIZE));
+            }
+            entry = next;
+        }
+        None
     }
 
     /// The address of a variable's value, or of a zero if there is no such variable.

@@ -119,7 +119,7 @@ impl Compiler<'_> {
             Token::Plot => self.block(IN_STATEMENT + 2).map(|()| Applesoft::plot_block)?,
             Token::Wait => self.wait_arguments().map(|()| Applesoft::wait)?,
 
-            Token::Call => self.with_address(Applesoft::call_address)?,
+            Token::Call => self.call()?,
             Token::Himem => self.with_address(Applesoft::set_himem)?,
             Token::Lomem => self.with_address(Applesoft::set_lomem)?,
 
@@ -145,6 +145,17 @@ impl Compiler<'_> {
     /// For a routine that takes its argument in LINNUM.
     fn with_address(&mut self, routine: Routine) -> Parsed<Routine> {
         self.address(IN_STATEMENT + 2).map(|()| routine)
+    }
+
+    fn call(&mut self) -> Parsed<Routine> {
+        let first = self.instructions.len();
+        let routine = self.with_address(Applesoft::call_address)?;
+        let constants =
+            self.instructions[first..].iter().filter(|it| matches!(it.op, Op::Number(_)));
+        if let Some(depth) = constants.map(|constant| constant.depth).max() {
+            self.perform(Applesoft::overwrite_dropped_frames, depth);
+        }
+        Ok(routine)
     }
 
     /// IF looks only at FAC's exponent, which a string variable leaves as it was.
