@@ -111,10 +111,10 @@ impl Guest {
         })
     }
 
-    /// The screen as it stood before BASIC's last `]` prompt.
-    pub(crate) fn prompt_screen(&self) -> Screen {
+    /// The screen, or if BASIC waits for a command, the screen as it stood before that `]`.
+    pub(crate) fn screen_before_prompt(&self) -> Screen {
         match self {
-            Self::Apple(machine) => machine.prompt_screen(),
+            Self::Apple(machine) if machine.apple().is_reading_command() => machine.prompt_screen(),
             _ => self.screen(),
         }
     }

@@ -76,7 +76,7 @@ impl Headless {
 
     /// The screen at the end of the run, without BASIC's last prompt.
     pub(crate) fn final_screen(&self) -> Screen {
-        if self.at_prompt { self.guest.prompt_screen() } else { self.guest.screen() }
+        self.guest.screen_before_prompt()
     }
 
     /// Runs one slice, answering any waits in it. False at the end.

@@ -51,17 +51,31 @@ impl Apple2 {
         self.cpu.pc == entry::KEYIN
     }
 
+    /// Whether it waits at BASIC's prompt, with or without part of a line typed.
+    pub fn is_reading_command(&self) -> bool {
+        self.is_waiting_for_key()
+            && self
+                .line_reader()
+                .is_some_and(|depth| self.returns_to(depth + 4, entry::RESTART_READ))
+    }
+
     /// Tells from the return addresses on the stack who wants the key.
     fn key_wait(&self) -> KeyWait {
-        let returns_to = |depth: u8, resume: u16| {
-            self.memory.word(zp::STACK | u16::from(self.cpu.s.wrapping_add(depth))) == resume - 1
-        };
-        match (1..=DEEPEST_HOOK).find(|&depth| returns_to(depth, entry::GETLN_READ)) {
+        match self.line_reader() {
             None => KeyWait::Key,
             Some(_) if self.cpu.x > 0 => KeyWait::RestOfLine,
-            Some(depth) if returns_to(depth + 4, entry::RESTART_READ) => KeyWait::Prompt,
+            Some(depth) if self.returns_to(depth + 4, entry::RESTART_READ) => KeyWait::Prompt,
             Some(_) => KeyWait::Line,
         }
+    }
+
+    /// How deep in the stack the return to GETLN is.
+    fn line_reader(&self) -> Option<u8> {
+        (1..=DEEPEST_HOOK).find(|&depth| self.returns_to(depth, entry::GETLN_READ))
+    }
+
+    fn returns_to(&self, depth: u8, resume: u16) -> bool {
+        self.memory.word(zp::STACK | u16::from(self.cpu.s.wrapping_add(depth))) == resume - 1
     }
 
     /// RDCHAR.
