@@ -108,6 +108,10 @@ impl Location {
     }
 }
 
+pub(crate) fn is_zip(path: &Path) -> bool {
+    starts_with(path, ZIP_SIGNATURE)
+}
+
 fn starts_with(path: &Path, signature: &[u8]) -> bool {
     let mut start = vec![0; signature.len()];
     // Reading the start of a pipe would take it away.
@@ -118,7 +122,7 @@ fn starts_with(path: &Path, signature: &[u8]) -> bool {
 
 /// The files in a .zip file, or `None` for a file of another kind.
 fn members(path: &Path) -> Result<Option<Vec<Location>>> {
-    if !starts_with(path, ZIP_SIGNATURE) {
+    if !is_zip(path) {
         return Ok(None);
     }
     let too_large = || {

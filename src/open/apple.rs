@@ -7,7 +7,8 @@ use trapdoor_interp::applesoft::listing::{ListingError, Program};
 use trapdoor_machine::apple2::scratch_volume;
 use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos};
 
-use super::{Dos, Options, Source, read_file};
+use super::{Dos, Options, Source};
+use crate::archive::shelf::Location;
 use crate::error::{AboutFile, Error, Result};
 use crate::guest::Guest;
 use crate::replay::starter;
@@ -43,7 +44,7 @@ pub(super) fn open_listing(source: &Source, options: &Options) -> Result<Option<
 }
 
 pub(crate) fn read_disk(path: &Path) -> Result<Disk> {
-    Disk::open(&read_file(path)?).about(path)
+    Disk::open(&Location::at(path)?.read()?).about(path)
 }
 
 fn run(program: &Program, source: &Source, options: &Options) -> Result<Guest> {

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::archive::shelf::Location;
 use crate::error::{AboutFile, Error, Result};
 
 /// Twice the largest ProDOS or RT-11 volume.
@@ -17,9 +18,9 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads the file at `path`, or notes that it is a folder.
+    /// Reads the file at `path` and unpacks it, or notes that it is a folder.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let bytes = if path.is_dir() { None } else { Some(read_file(path)?) };
+        let bytes = if path.is_dir() { None } else { Some(Location::at(path)?.read()?) };
         if bytes.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::file(path, "the file is empty"));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 
-use crate::archive::shelf::Location;
+use crate::archive::shelf::{Location, is_zip};
 use crate::bundled;
 use crate::eamon::library::{Entry, Library};
 use crate::eamon::{self};
@@ -89,8 +89,7 @@ impl Launch {
             return self.image(Floppy::of_image(path, disk), master.or(known_master));
         }
         self.program(path).or_else(|error| {
-            let is_archive = Source::read(path)
-                .is_ok_and(|source| source.bytes().is_none_or(|bytes| bytes.starts_with(b"PK")));
+            let is_archive = path.is_dir() || is_zip(path);
             let library = if is_archive { Library::under(path) } else { Library::default() };
             if library.entries.is_empty() {
                 // An archive that is damaged or past a limit has the better reason.

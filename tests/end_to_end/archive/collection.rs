@@ -8,6 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::support::assert_has;
 
 const GAME: [(&str, &[u8]); 3] = [
     ("EAMON ADVENTURE #7", b"10 PRINT \"THE PIT\": GET A$"),
@@ -28,6 +29,20 @@ fn zip(sandbox: &Sandbox, name: &str, members: &[(&str, &[u8])]) {
         writer.write_all(bytes).unwrap();
     }
     writer.finish().unwrap();
+}
+
+#[test]
+fn a_packed_image_replays_and_serves_as_a_listings_disk() {
+    let sandbox = Sandbox::new();
+    make_disk(&sandbox, "game.dsk", &GAME);
+    let game = read(&sandbox, "game.dsk");
+    sandbox.write("game.gz", gzip(&game));
+    zip(&sandbox, "game.zip", &[("notes.txt", b"hello"), ("side-a.dsk", &game)]);
+    sandbox.write("list.bas", "10 PRINT CHR$(4)\"CATALOG\"");
+    for image in ["game.gz", "game.zip", "game.zip/side-a.dsk"] {
+        assert_has(&sandbox.play(&["replay", image], ""), &["THE PIT"]);
+        assert_has(&sandbox.play(&["replay", "list.bas", "--disk", image], ""), &["MAIN PGM"]);
+    }
 }
 
 #[test]
