@@ -155,10 +155,14 @@ impl Game {
             .retain(|f| inserted.contains(&Some(f.label.id.clone())) || !keeper.is_shared(f));
     }
 
-    /// Before a key after which the adventure writes its character home: clears the record that it will use.
+    /// Before a key after which the adventure writes its character home: clears the record that it will use, and sees
+    /// that it can delete the file which the Hall would have left.
     pub(super) fn make_room(&mut self, key: u8) {
         let (trial, commands) =
             look_ahead(self.guest.clone(), key, |command| command.verb == "RUN");
+        if commands.iter().any(|command| command.is("DELETE", eamon::VISITOR)) {
+            self.name_visitor();
+        }
         let write = commands.iter().find(|command| command.is("WRITE", roster::FILE));
         let Some(record) = write.and_then(|write| write.option('R')).filter(|&r| r > 0) else {
             return;
@@ -167,6 +171,17 @@ impl Game {
         {
             self.change_home(|disk| roster::make_room(disk, record, coming.name()));
         }
+    }
+
+    fn name_visitor(&mut self) {
+        let Some(away) = &self.ledger.quest.away else { return };
+        let text = eamon::high_ascii(&format!("{}\r{}\r", away.member.name(), away.member.record));
+        self.change_home(|disk| {
+            if eamon::has_file(disk, eamon::VISITOR) {
+                return Ok(());
+            }
+            dos33::write_file(disk, &Name::new(eamon::VISITOR), FileType::Text, 0, &text)
+        });
     }
 
     pub(super) fn call_home(&mut self, member: &Member) {

@@ -49,6 +49,11 @@ fn the_dead_do_not_come_back() {
 }
 
 #[test]
+fn an_adventure_that_no_hall_started_can_delete_the_file_that_a_hall_leaves() {
+    assert_has(&sandbox().play(&[CRYPT], "jump\n "), &["THE ADVENTURE IS OVER"]);
+}
+
+#[test]
 fn a_master_that_was_shown_once_supplies_the_character() {
     let sandbox = sandbox();
     sandbox.play(&["disks/hall.dsk"], "");
