@@ -162,7 +162,10 @@ impl Session {
     /// The machine's display, or a page of the scroll-back.
     pub(crate) fn screen(&self) -> Screen {
         let mut screen = self.game.guest.screen();
-        if self.scrolled > 0 {
+        if !self.game.keeper.has_begun && self.game.guest.steps() == 0 {
+            // The machine only holds the place of the game that is being chosen.
+            (0..Screen::ROWS).for_each(|row| put_row(&mut screen, row, b"", Style::Normal));
+        } else if self.scrolled > 0 {
             let rows = self.scrollback_rows(screen.columns);
             let first = rows.len().saturating_sub(self.scrolled + Screen::ROWS);
             for row in 0..Screen::ROWS {
