@@ -5,11 +5,12 @@
 
 use std::sync::LazyLock;
 
+use super::fpu::quick;
 use super::operand::form::{
     self, ANY, DECREMENT, DEFERRED, IMMEDIATE, INCREMENT, INDEXED, REGISTER, RELATIVE,
 };
 use super::operand::{BYTE, Core, Operand, Register, State, Step, Trapped, WORD};
-use super::{Memory, PC, SPACE, quick, word_at};
+use super::{Memory, PC, SPACE, word_at};
 
 /// It takes the instruction and the PC after it, and gives the next PC or [`TRAPPED`].
 type Handler = fn(&mut State, &mut Memory, u16, u16) -> u32;

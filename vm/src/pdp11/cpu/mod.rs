@@ -5,10 +5,8 @@
 mod disassemble;
 mod dispatch;
 mod execute;
-mod float;
 mod fpu;
 mod operand;
-mod quick;
 #[cfg(test)]
 mod tests;
 

@@ -1,25 +1,14 @@
-//! The FP11 floating-point unit, and the four stack instructions (FIS) that smaller models had instead.
-
-use serde::{Deserialize, Serialize};
+//! Every instruction of the FP11 in every case, with its exceptions. It is the oracle for [`super::quick`].
 
 use super::float::{BIAS, Float, SIGN, exponent, rank, with_exponent};
-use super::operand::{Core, Operand, Place, Register, Step, Trapped, WORD, form};
-use super::{Flags, SPACE, Trap};
+use super::{DOUBLE, LONG, TRUNCATE, accumulator, codes, precision};
+use crate::pdp11::cpu::operand::{Core, Operand, Place, Step, Trapped, WORD, form};
+use crate::pdp11::cpu::{Flags, Trap};
 
 const ERROR: u16 = 0o100000;
 const NO_INTERRUPTS: u16 = 0o40000;
-pub(super) const DOUBLE: u16 = 0o200;
-pub(super) const LONG: u16 = 0o100;
-pub(super) const TRUNCATE: u16 = 0o40;
-const CODES: u16 = 0o17;
-const NEGATIVE: u16 = 0o10;
-const ZERO: u16 = 0o4;
 const OVERFLOW: u16 = 0o2;
 const WRITABLE: u16 = 0o147757;
-
-const SINGLE_PRECISION: u32 = 24;
-const DOUBLE_PRECISION: u32 = 56;
-const LOW_HALF: u64 = u32::MAX as u64;
 
 /// The exceptions, with the codes that STST gives.
 #[derive(Clone, Copy)]
@@ -30,42 +19,6 @@ enum Exception {
     Overflow = 8,
     Underflow = 10,
     UndefinedVariable = 12,
-}
-
-/// The state of the floating-point unit.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fpu {
-    /// AC0 to AC5, with the sign in the top bit.
-    pub accumulators: [u64; 6],
-    /// The status word: modes, enabled exceptions and condition codes.
-    pub status: u16,
-    /// The code of the last exception, and the address of its instruction.
-    exception: [u16; 2],
-}
-
-impl Fpu {
-    /// A single is the top half of its accumulator.
-    #[inline(always)]
-    pub(super) fn accumulator(&self, number: usize, words: u16) -> u64 {
-        self.accumulators[number] & if words == 4 { !0 } else { !LOW_HALF }
-    }
-
-    #[inline(always)]
-    pub(super) fn set_accumulator(&mut self, number: usize, words: u16, bits: u64) {
-        let kept = if words == 4 { 0 } else { LOW_HALF };
-        self.accumulators[number] = self.accumulators[number] & kept | bits & !kept;
-    }
-
-    #[inline(always)]
-    pub(super) fn set_codes(&mut self, codes: u16) {
-        self.status = self.status & !CODES | codes;
-    }
-}
-
-/// The accumulator that an operand of mode 0 names, if there is one.
-#[inline(always)]
-pub(super) fn accumulator(operand: Operand) -> Option<usize> {
-    Some(operand.register.number).filter(|&number| number < 6)
 }
 
 /// One instruction in progress.
@@ -81,115 +34,14 @@ struct Operation<'a, 'b> {
 }
 
 impl Core<'_> {
-    /// CFCC.
-    #[inline(always)]
-    pub(super) fn copy_floating_codes(&mut self) -> Step {
-        self.state.flags = Flags::from_bits(self.state.fpu.status);
-        Ok(())
-    }
-
-    /// SETD or SETF.
-    #[inline(always)]
-    pub(super) fn set_double(&mut self, on: bool) -> Step {
-        self.set_mode(DOUBLE, on)
-    }
-
-    /// SETL or SETI.
-    #[inline(always)]
-    pub(super) fn set_long(&mut self, on: bool) -> Step {
-        self.set_mode(LONG, on)
-    }
-
-    #[inline(always)]
-    fn set_mode(&mut self, bit: u16, on: bool) -> Step {
-        self.state.fpu.status = self.state.fpu.status & !bit | if on { bit } else { 0 };
-        Ok(())
-    }
-
-    /// Any other instruction of the FP11.
-    pub(super) fn floating(&mut self, op: u16) -> Step {
+    /// Any instruction but CFCC and those that set a mode.
+    pub(in crate::pdp11::cpu) fn floating(&mut self, op: u16) -> Step {
         let (operand, address) = (Operand::of::<{ form::ANY }>(op), self.pc.wrapping_sub(2));
         let words = if self.state.fpu.status & DOUBLE == 0 { 2 } else { 4 };
         // An exception traps whether or not it lets the instruction finish, and only if interrupts are on.
         let _ = Operation { core: self, op, operand, address, words, overflow: 0 }.execute();
         if self.state.trap.is_some() { Err(Trapped) } else { Ok(()) }
     }
-
-    /// FADD, FSUB, FMUL and FDIV, on two singles that a register points at.
-    #[inline(always)]
-    pub(super) fn floating_on_stack(&mut self, op: u16) -> Step {
-        let right = self.get(Register::of(op));
-        let left = right.wrapping_add(4);
-        let y = Float::unpack(self.load_words(right.into(), 2)?);
-        let x = Float::unpack(self.load_words(left.into(), 2)?);
-        let exact = match op >> 3 & 3 {
-            0 => Some(x.plus(y)),
-            1 => Some(x.plus(y.negated())),
-            2 => Some(x.times(y)),
-            _ => x.over(y),
-        };
-        let result = exact.map(|exact| exact.rounded(SINGLE_PRECISION));
-        let Some(result) = result.filter(|it| it.is_zero() || (1..256).contains(&it.exponent))
-        else {
-            let n = result.is_none_or(|result| result.exponent < 1);
-            self.state.flags = Flags { n, z: false, v: true, c: result.is_none() };
-            return Err(self.trap(Trap::Float));
-        };
-        self.set(Register::of(op), left);
-        self.state.flags = Flags::from_bits(codes(result.pack()));
-        self.store_words(left.into(), 2, result.pack())
-    }
-
-    /// Reads words into the top of a number, the first one highest, unless they wrap around or one would trap.
-    #[inline(always)]
-    pub(super) fn load_together(&self, place: Place, count: u16) -> Option<u64> {
-        let (mut bytes, length) = ([0; 8], 2 * usize::from(count));
-        bytes[..length].copy_from_slice(self.memory.get(place..place + length)?);
-        self.has_words(place, count).then(|| reverse_words(u64::from_le_bytes(bytes)))
-    }
-
-    #[inline(always)]
-    pub(super) fn store_together(&mut self, place: Place, count: u16, bits: u64) -> Option<()> {
-        let (is_sound, length) = (self.has_words(place, count), 2 * usize::from(count));
-        let bytes = self.memory.get_mut(place..place + length).filter(|_| is_sound)?;
-        bytes.copy_from_slice(&reverse_words(bits).to_le_bytes()[..length]);
-        Some(())
-    }
-
-    /// As [`Self::load_together`], but a word at a time.
-    fn load_words(&mut self, place: Place, count: u16) -> Step<u64> {
-        let mut bits = 0;
-        for index in 0..count {
-            bits |= u64::from(self.load::<WORD>(nth_word(place, index))?) << (48 - 16 * index);
-        }
-        Ok(bits)
-    }
-
-    fn store_words(&mut self, place: Place, count: u16, bits: u64) -> Step {
-        for index in 0..count {
-            self.store::<WORD>(nth_word(place, index), (bits >> (48 - 16 * index)) as u16)?;
-        }
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn reverse_words(bits: u64) -> u64 {
-    u64::from((bits as u32).rotate_left(16)) << 32
-        | u64::from(((bits >> 32) as u32).rotate_left(16))
-}
-
-fn nth_word(place: Place, index: u16) -> Place {
-    place & SPACE | usize::from((place as u16).wrapping_add(2 * index))
-}
-
-#[inline(always)]
-pub(super) fn sign_code(bits: u64) -> u16 {
-    if bits & SIGN == 0 { 0 } else { NEGATIVE }
-}
-
-fn codes(bits: u64) -> u16 {
-    sign_code(bits) | if exponent(bits) == 0 { ZERO } else { 0 }
 }
 
 /// Where a number is, with its length in words.
@@ -419,8 +271,4 @@ impl Operation<'_, '_> {
         self.set_codes(self.core.state.flags.bits());
         self.write_integer(words, bits as u32)
     }
-}
-
-pub(super) fn precision(words: u16) -> u32 {
-    if words == 4 { DOUBLE_PRECISION } else { SINGLE_PRECISION }
 }

@@ -2,19 +2,19 @@
 //! of the range, and nothing traps. In any other case they give `None`, and leave the work to [`Core::floating`].
 
 use super::float::{Float, exponent};
-use super::fpu::{DOUBLE, LONG, TRUNCATE, accumulator, precision, sign_code};
-use super::operand::{Core, Operand, WORD};
+use super::{DOUBLE, LONG, TRUNCATE, accumulator, precision, sign_code};
+use crate::pdp11::cpu::operand::{Core, Operand, WORD};
 
 // Bits 8 to 11 of each instruction.
-pub(super) const MULTIPLY: u16 = 2;
-pub(super) const ADD: u16 = 4;
-pub(super) const LOAD: u16 = 5;
-pub(super) const SUBTRACT: u16 = 6;
-pub(super) const STORE: u16 = 8;
-pub(super) const DIVIDE: u16 = 9;
-pub(super) const STORE_CONVERTED: u16 = 12;
-pub(super) const LOAD_INTEGER: u16 = 14;
-pub(super) const LOAD_CONVERTED: u16 = 15;
+pub const MULTIPLY: u16 = 2;
+pub const ADD: u16 = 4;
+pub const LOAD: u16 = 5;
+pub const SUBTRACT: u16 = 6;
+pub const STORE: u16 = 8;
+pub const DIVIDE: u16 = 9;
+pub const STORE_CONVERTED: u16 = 12;
+pub const LOAD_INTEGER: u16 = 14;
+pub const LOAD_CONVERTED: u16 = 15;
 
 #[inline(always)]
 fn nonzero(bits: u64) -> Option<u64> {
@@ -30,7 +30,7 @@ fn converted(bits: u64, words: u16) -> Option<u64> {
 impl Core<'_> {
     /// The operand must be of a form that changes no register, so that the instruction can start again.
     #[inline(always)]
-    pub(super) fn quick_floating<const CODE: u16>(
+    pub(in crate::pdp11::cpu) fn quick_floating<const CODE: u16>(
         &mut self,
         op: u16,
         operand: Operand,
@@ -116,10 +116,10 @@ mod tests {
     use proptest::prelude::Rng;
     use proptest::test_runner::{RngAlgorithm, TestRng};
 
-    use super::super::operand::State;
-    use super::super::tests::word;
-    use super::super::{Cpu, Memory, PC, SPACE, dispatch};
     use super::*;
+    use crate::pdp11::cpu::operand::State;
+    use crate::pdp11::cpu::tests::word;
+    use crate::pdp11::cpu::{Cpu, Memory, PC, SPACE, dispatch};
 
     #[test]
     fn the_quick_instructions_do_what_the_general_routine_does() {
