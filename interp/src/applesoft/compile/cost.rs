@@ -21,6 +21,7 @@ pub(super) fn of(op: Op) -> u32 {
         Op::Int | Op::Peek(_) | Op::CompareStrings(..) | Op::CallFunction(..) => 650,
         Op::Do(_) | Op::Gosub | Op::Return => 350,
         Op::Next { .. } => 900,
+        Op::Name(_) => 0,
         _ => 100,
     }
 }

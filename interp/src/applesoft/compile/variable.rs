@@ -42,9 +42,8 @@ impl Compiler<'_> {
     }
 
     fn element(&mut self, name: Name, access: Access, mut depth: u8) -> Parsed {
-        if self.rest()[..scan::statement_length(self.rest())].contains(&Token::Peek.byte()) {
-            self.emit(Op::Name(name), depth);
-        }
+        let first = self.instructions.len();
+        self.emit(Op::Name(name), depth);
         let mut subscripts = 1;
         loop {
             depth += 2;
@@ -58,6 +57,9 @@ impl Compiler<'_> {
             subscripts += 1;
         }
         self.expect(b')', depth + 4)?;
+        if !self.instructions[first..].iter().any(|it| matches!(it.op, Op::Peek(_))) {
+            self.instructions.remove(first);
+        }
         self.emit(Op::Element { name, subscripts, access }, depth);
         Ok(())
     }
