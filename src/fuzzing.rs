@@ -43,7 +43,9 @@ fn resume(save: Save) {
     }
     for floppy in &save.drives.disks {
         let mut disk = floppy.disk.clone();
-        save.unshared.values().for_each(|overlay| drop(disk.set_overlay(overlay.clone())));
+        for overlay in save.unshared.values() {
+            let _ = disk.set_overlay(overlay.clone());
+        }
         Inventory::of(&disk);
     }
     let (machine, events) = match save.machine {
