@@ -6,6 +6,7 @@ use trapdoor_roms::{entry, zp};
 use super::Applesoft;
 use super::error::{BasicError, Exit, Flow, require};
 use super::float::Float;
+use super::name::{Kind, Name};
 use super::op::Phrase;
 
 const KEYBOARD: u16 = 0xC000;
@@ -46,6 +47,11 @@ impl Applesoft {
             self.set_fac(argument);
             self.set_integer(address.into());
             self.set_text_pointer(text);
+            if address == zp::INTFLG {
+                // It follows from the last name, so finding a variable does not keep it up.
+                let kind = Name(self.apple.memory.word(zp::VARNAM)).kind();
+                self.apple.memory.set_byte(address, if kind == Kind::Integer { 0x80 } else { 0 });
+            }
         }
         Ok(self.apple.read(address))
     }

@@ -127,8 +127,14 @@ impl Applesoft {
             let ([_, a, b, c, d, _], guard) = self.fac().registers();
             return self.give(Float::from_registers([0, a, b, c, d, 0], guard));
         }
-        let (number, _) = Float::parse(self.bytes_of(text)).map_err(|(error, _)| error)?;
-        self.give(number)
+        match Float::parse(self.bytes_of(text)) {
+            Ok((number, _)) => self.give(number),
+            Err((error, _)) => {
+                // The ROM ends the text with a zero, and an error keeps it from putting the byte back.
+                self.apple.memory.set_byte(text.address.wrapping_add(text.length.into()), 0);
+                Err(error.into())
+            }
+        }
     }
 
     /// CHR$.

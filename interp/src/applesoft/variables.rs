@@ -205,6 +205,11 @@ impl Applesoft {
             Some(_) => return Err(BasicError::Redimensioned.into()),
             None => self.create_array(name, count, last, depth, access)?,
         };
+        if access == Access::Dimension {
+            // DIM finds no element, so VARPNT stays.
+            self.apple.memory.set_word(zp::VARNAM, name.0);
+            return Ok(array);
+        }
         let memory = &self.apple.memory;
         let length = |index: u16| {
             u16::from_be_bytes(memory.array(array.wrapping_add(DIMENSIONS + 2 * index)))

@@ -8,6 +8,7 @@ use trapdoor_roms::{entry, zp};
 
 use crate::applesoft::Applesoft;
 use crate::applesoft::error::{BasicError, Exit, Flow, require};
+use crate::applesoft::heap::Text;
 use crate::applesoft::lines;
 use crate::applesoft::listing::HEADER;
 use crate::applesoft::name::Kind;
@@ -20,6 +21,9 @@ const GET: u8 = 0x40;
 const READ: u8 = 0x98;
 /// The code that ONERR finds after a bad reply.
 const BAD_REPLY_CODE: u8 = 254;
+const EXTRA: &str = "?EXTRA IGNORED\r";
+/// Where the ROM has that message.
+const EXTRA_ADDRESS: u16 = 0xDCDF;
 const BEFORE_BUFFER: u16 = zp::INPUT_BUFFER - 1;
 
 impl Applesoft {
@@ -170,7 +174,9 @@ impl Applesoft {
         } else if statement == READ {
             self.store(zp::DATPTR, field_end.to_le_bytes())
         } else if self.apple.memory.byte(field_end) != 0 {
-            self.say("?EXTRA IGNORED\r")
+            // The message passes through FAC as a string, which VAL("") then shows.
+            self.set_text_at(zp::FAC, Text { length: EXTRA.len() as u8, address: EXTRA_ADDRESS });
+            self.say(EXTRA)
         } else {
             Ok(())
         }

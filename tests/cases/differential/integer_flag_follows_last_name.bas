@@ -1,0 +1,1 @@
+10 PRINT A%+PEEK(18);" ";A+PEEK(18)
