@@ -20,12 +20,11 @@ mod dap;
 mod debug;
 mod eamon;
 mod error;
+mod flags;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod guest;
 mod open;
-#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "the window uses the rest"))]
-mod picture;
 mod play;
 mod printable;
 mod replay;

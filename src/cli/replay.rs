@@ -10,11 +10,11 @@ use trapdoor_machine::Machine;
 use crate::debug::{Start, trace};
 use crate::error::{AboutFile, Error, Result};
 use crate::open::Options;
-use crate::picture::{Blink, Monitor, Picture};
 use crate::printable::Guarded;
 use crate::replay::{DEFAULT_MAX_STEPS, Headless, Typist};
-use crate::sound;
 use crate::wire::WireFile;
+use trapdoor_media::picture::{Blink, Monitor, Picture};
+use trapdoor_media::sound;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// The monitor that the picture is taken on
-    #[arg(long, value_enum, default_value_t, requires = "png")]
+    #[arg(long, value_parser = crate::flags::monitor(), default_value = "colour", requires = "png")]
     monitor: Monitor,
     /// Write the sound of the speaker
     #[arg(long, value_name = "FILE")]

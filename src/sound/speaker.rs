@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::waveform::Waveform;
+use trapdoor_media::sound::Waveform;
 
 /// How far the sound trails the guest, in microseconds, so that a tune made in slices has no gaps.
 const LEAD: u64 = 60_000;

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::draw::Look;
-use crate::picture::Dots;
+use trapdoor_media::picture::Dots;
 
 /// By which quarters are lit: bit 0 is the top left, then top right, bottom left, bottom right.
 const QUARTERS: [char; 16] =
@@ -64,7 +64,7 @@ fn nearest(rgb: Rgb) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::picture::Colour;
+    use trapdoor_media::picture::Colour;
 
     #[test]
     fn two_blocks_share_a_cell_and_no_color_leaves_only_the_shape() {

@@ -10,8 +10,8 @@ use ratatui::widgets::{Block, Clear, List, ListState, Paragraph, Wrap};
 use trapdoor_machine::console::{Screen, Style};
 
 use super::blocks;
-use crate::picture::Dots;
 use crate::play::{Dialog, KEY_HINTS, Session};
+use trapdoor_media::picture::Dots;
 
 const ROWS: u16 = Screen::ROWS as u16;
 /// The rows of text under mixed graphics.

@@ -16,7 +16,7 @@ use super::keys::{self, Action};
 use super::surface::Surface;
 use super::{Options, screenshot};
 use crate::error::{Error, Result};
-use crate::picture::{Blink, Monitor, Picture};
+use trapdoor_media::picture::{Blink, Monitor, Picture};
 use crate::play::{KEY_HINTS, Key, Next, Session};
 
 /// The shortest time between two frames of a running game.
@@ -90,10 +90,7 @@ impl ApplicationHandler for Application<'_> {
                 let outcome = surface.redraw();
                 self.exit_on_error(event_loop, outcome);
             }
-            WindowEvent::Resized(size) => {
-                let outcome = surface.resize(size);
-                self.exit_on_error(event_loop, outcome);
-            }
+            WindowEvent::Resized(_) => surface.note_resize(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // A synthetic press is a key that was already down when the window got the focus.
@@ -130,7 +127,7 @@ impl ApplicationHandler for Application<'_> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The graphics driver must let go of the window while the display is still connected.
+        // The canvas must let go of the window while the display is still connected.
         self.surface = None;
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use trapdoor_machine::console::{Screen, Style};
 
-use crate::picture::Blink;
+use trapdoor_media::picture::Blink;
 
 /// The //e flashes every sixteenth frame.
 const HALF_PERIOD: Duration = Duration::from_millis(267);

@@ -3,7 +3,7 @@
 use trapdoor_machine::console::Screen;
 use trapdoor_roms::font;
 
-use crate::picture::{Blink, Monitor, Picture};
+use trapdoor_media::picture::{Blink, Monitor, Picture};
 
 const BORDER: usize = 12;
 const PICTURE_HEIGHT: usize = 2 * Picture::HEIGHT;

@@ -18,7 +18,7 @@ cfg_select! {
     }
 }
 
-use crate::picture::Monitor;
+use trapdoor_media::picture::Monitor;
 
 /// Whether to open a window, and how it looks.
 #[derive(Clone, Debug, clap::Args)]
@@ -29,7 +29,8 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with = "plain")]
     pub window: bool,
     /// The monitor that the window shows
-    #[arg(long, value_enum, default_value_t, ignore_case = true, requires = "window")]
+    #[arg(long, default_value = "colour", ignore_case = true, requires = "window")]
+    #[arg(value_parser = crate::flags::monitor())]
     pub monitor: Monitor,
     /// How many times to enlarge the window [default: as many as fit]
     #[arg(long, value_name = "1-8", requires = "window")]

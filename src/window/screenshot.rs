@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::picture::Picture;
+use trapdoor_media::picture::Picture;
 
 /// Writes `trapdoor-N.png` in `folder`, with the first number that is not taken.
 pub(super) fn save(picture: &Picture, folder: &Path) -> io::Result<PathBuf> {
@@ -25,7 +25,7 @@ mod tests {
     use trapdoor_machine::console::Screen;
 
     use super::*;
-    use crate::picture::{Blink, Monitor};
+    use trapdoor_media::picture::{Blink, Monitor};
 
     #[test]
     fn a_screenshot_never_replaces_a_file() {

@@ -1,8 +1,9 @@
 //! The window itself, and the frame that it shows.
 
-use std::sync::Arc;
+use std::num::NonZeroU32;
+use std::rc::Rc;
 
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
+use softbuffer::Context;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
@@ -14,8 +15,10 @@ const SIZE: PhysicalSize<u32> = PhysicalSize::new(frame::WIDTH as u32, frame::HE
 
 /// An open window. Its frame is enlarged by the greatest whole number that fits, and centred.
 pub(super) struct Surface {
-    pixels: Pixels<'static>,
-    window: Arc<Window>,
+    canvas: softbuffer::Surface<Rc<Window>, Rc<Window>>,
+    window: Rc<Window>,
+    /// Those of the frame that is shown, at its own size.
+    pixels: Vec<u8>,
     title: String,
     shown: Option<Frame>,
 }
@@ -31,19 +34,17 @@ impl Surface {
             .with_title("Trapdoor")
             .with_inner_size(PhysicalSize::new(SIZE.width * scale, SIZE.height * scale))
             .with_min_inner_size(SIZE);
-        let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_draw)?);
-        let size = window.inner_size();
-        let texture = SurfaceTexture::new(size.width, size.height, Arc::clone(&window));
-        // Waiting for the display's refresh would hold up the game, which runs on this thread.
-        let builder = PixelsBuilder::new(SIZE.width, SIZE.height, texture).enable_vsync(false);
-        let pixels = builder.build().map_err(cannot_draw)?;
-        Ok(Self { pixels, window, title: String::new(), shown: None })
+        let window = Rc::new(event_loop.create_window(attributes).map_err(cannot_draw)?);
+        let context = Context::new(Rc::clone(&window)).map_err(cannot_draw)?;
+        let canvas = softbuffer::Surface::new(&context, Rc::clone(&window)).map_err(cannot_draw)?;
+        let pixels = vec![0; 4 * frame::WIDTH * frame::HEIGHT];
+        Ok(Self { canvas, window, pixels, title: String::new(), shown: None })
     }
 
     /// Asks for a redraw, unless the frame is already the one shown.
     pub(super) fn show(&mut self, frame: Frame) {
         if self.shown.as_ref() != Some(&frame) {
-            frame.draw(self.pixels.frame_mut());
+            frame.draw(&mut self.pixels);
             self.shown = Some(frame);
             self.window.request_redraw();
         }
@@ -56,18 +57,21 @@ impl Surface {
         }
     }
 
-    pub(super) fn redraw(&self) -> Result<()> {
+    pub(super) fn redraw(&mut self) -> Result<()> {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        // A minimized window has no size.
+        let Some((width, height)) = NonZeroU32::new(width).zip(NonZeroU32::new(height)) else {
+            return Ok(());
+        };
+        self.canvas.resize(width, height).map_err(cannot_draw)?;
+        let mut buffer = self.canvas.buffer_mut().map_err(cannot_draw)?;
+        enlarge(self.pixels.as_chunks().0, &mut buffer, width.get() as usize);
         self.window.pre_present_notify();
-        self.pixels.render().map_err(cannot_draw)
+        buffer.present().map_err(cannot_draw)
     }
 
-    pub(super) fn resize(&mut self, size: PhysicalSize<u32>) -> Result<()> {
-        // A minimized window has no size.
-        if size.width > 0 && size.height > 0 {
-            self.pixels.resize_surface(size.width, size.height).map_err(cannot_draw)?;
-            self.window.request_redraw();
-        }
-        Ok(())
+    pub(super) fn note_resize(&self) {
+        self.window.request_redraw();
     }
 
     pub(super) fn toggle_full_screen(&self) {
@@ -76,9 +80,42 @@ impl Surface {
     }
 }
 
+/// Copies a frame into a canvas of `width` pixels a row. One that is too small shows the top left.
+fn enlarge(pixels: &[[u8; 4]], canvas: &mut [u32], width: usize) {
+    let height = canvas.len() / width;
+    let scale = (width / frame::WIDTH).min(height / frame::HEIGHT).max(1);
+    let left = width.saturating_sub(scale * frame::WIDTH) / 2;
+    let top = height.saturating_sub(scale * frame::HEIGHT) / 2;
+    canvas.fill(0);
+    for (band, row) in canvas[top * width..].chunks_mut(scale * width).zip(pixels.chunks(frame::WIDTH)) {
+        for (run, &[red, green, blue, _]) in band[left..width].chunks_mut(scale).zip(row) {
+            run.fill(u32::from_be_bytes([0, red, green, blue]));
+        }
+        (width..band.len()).step_by(width).for_each(|start| band.copy_within(..width, start));
+    }
+}
+
 fn cannot_draw(cause: impl std::fmt::Display) -> Error {
     Error::new(format_args!(
-        "cannot draw a window ({cause}); it needs Vulkan (mesa-vulkan-drivers), Metal or \
-         Direct3D 12. Leave out --window to play in the terminal"
+        "cannot draw a window ({cause}); leave out --window to play in the terminal"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_is_enlarged_by_a_whole_number_and_centred_or_else_cut() {
+        let pixels = vec![[1, 2, 3, 255]; frame::WIDTH * frame::HEIGHT];
+        let lit = |width: usize, height: usize| {
+            let mut canvas = vec![9; width * height];
+            enlarge(&pixels, &mut canvas, width);
+            let is_lit = |pixel: &u32| *pixel == 0x01_02_03;
+            (canvas.iter().position(is_lit), canvas.into_iter().filter(is_lit).count())
+        };
+        let (width, height) = (2 * frame::WIDTH + 10, 2 * frame::HEIGHT + 6);
+        assert_eq!(lit(width, height), (Some(3 * width + 5), 4 * pixels.len()));
+        assert_eq!(lit(7, 5), (Some(0), 35));
+    }
 }

@@ -22,7 +22,7 @@ use super::shelf::Location;
 use super::{Opened, program};
 use crate::eamon::synonyms::{self, Synonym};
 use crate::eamon::title::Title;
-use crate::picture::{Blink, Monitor, Picture};
+use trapdoor_media::picture::{Blink, Monitor, Picture};
 
 /// A file with one of these names is reported even if it is no image. Others are passed over.
 const IMAGE_EXTENSIONS: [&str; 15] = [

@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Colour(u8);
 
+#[expect(missing_docs, reason = "a colour's name says it all")]
 impl Colour {
     pub const BLACK: Self = Self(0);
     pub const VIOLET: Self = Self(3);
@@ -52,11 +53,10 @@ impl Colour {
 }
 
 /// The kind of monitor that the machine is plugged into.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Monitor {
     /// White text and colour graphics.
     #[default]
-    #[value(alias = "color")]
     Colour,
     /// Green phosphor.
     Green,

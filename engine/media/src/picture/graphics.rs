@@ -16,12 +16,14 @@ const LO_RES_BLOCK_HEIGHT: usize = 4;
 /// A graphics page as a colour monitor shows it: 40 by 48 blocks, or 280 by 192 dots.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dots {
+    /// The dots in a row.
     pub width: usize,
     /// Row after row.
     pub colours: Vec<Colour>,
 }
 
 impl Dots {
+    /// The colours of a page.
     pub fn of(graphics: &Graphics) -> Self {
         match graphics {
             Graphics::LoRes(blocks) => Self {

@@ -23,6 +23,7 @@ pub struct Waveform {
 }
 
 impl Waveform {
+    /// A speaker at rest, sampled this often a second.
     pub fn new(sample_rate: u32) -> Self {
         Self {
             period: 1e6 / f64::from(sample_rate),
@@ -46,6 +47,7 @@ impl Waveform {
         self.toggles.len()
     }
 
+    /// Drops what is still to be played.
     pub fn clear(&mut self) {
         self.toggles.clear();
     }
@@ -55,6 +57,7 @@ impl Waveform {
         self.toggles.is_empty()
     }
 
+    /// Moves on by one sample.
     pub fn next_sample(&mut self) -> f32 {
         if let Some(&next) = self.toggles.front() {
             self.now = self.now.clamp(next as f64 - LONGEST_REST, next as f64);

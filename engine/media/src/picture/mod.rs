@@ -15,7 +15,9 @@ const HALF_DOTS_PER_ROW: usize = Picture::WIDTH * font::HEIGHT;
 /// The two halves of a blink, for flashing characters and the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blink {
+    /// Flashing text is inverse, and the cursor shows.
     On,
+    /// Flashing text is normal, and the cursor is hidden.
     Off,
 }
 
@@ -27,9 +29,12 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The half-dots in a scan line.
     pub const WIDTH: usize = 560;
+    /// The scan lines.
     pub const HEIGHT: usize = 192;
 
+    /// Draws a screen.
     pub fn of(screen: &Screen, monitor: Monitor, blink: Blink) -> Self {
         let mut picture =
             Self { monitor, half_dots: vec![Colour::BLACK; Self::WIDTH * Self::HEIGHT] };
