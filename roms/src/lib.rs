@@ -9,6 +9,7 @@ macro_rules! addresses {
     };
 }
 
+pub mod card;
 pub mod dos;
 pub mod entry;
 pub mod font;

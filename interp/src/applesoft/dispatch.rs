@@ -1,6 +1,5 @@
 //! The outer loop: runs whatever the program counter points at, be it machine code or firmware.
 
-use trapdoor_machine::apple2::Apple2;
 use trapdoor_machine::console::Output;
 use trapdoor_machine::{Fault, Stop};
 use trapdoor_roms::entry;
@@ -18,9 +17,14 @@ impl Applesoft {
         let mut code = std::mem::take(&mut self.code);
         let mut jumps = 0;
         let full = self.apple.output.size() + Output::BATCH;
+        let printed = self.apple.output.text.len();
         let stop = loop {
             let steps = self.apple.clock.steps;
             self.dispatch(&mut code);
+            if self.apple.wants_second_start() {
+                self.apple.note_printed(printed);
+                return self.start_again();
+            }
             jumps = if self.apple.clock.steps == steps { jumps + 1 } else { 0 };
             if jumps > MOST_JUMPS_IN_A_STEP {
                 self.hang();
@@ -35,22 +39,20 @@ impl Applesoft {
             }
         };
         self.code = code;
+        self.apple.note_printed(printed);
         stop
     }
 
     pub(super) fn dispatch(&mut self, code: &mut Code) {
         let address = self.apple.cpu.pc;
-        let mut flow = if !Apple2::is_firmware(address) {
+        let mut flow = if !self.apple.is_firmware(address) {
             return self.apple.run_machine_code();
         } else if let Some(routine) = entries::routine(address) {
             routine(self)
-        } else if let Some(routine) = Apple2::routine(address) {
+        } else if let Some(routine) = self.apple.routine(address) {
             routine(&mut self.apple).map_err(Exit::from)
         } else {
-            Err(self
-                .apple
-                .fault(format!("Trapdoor has no ROM routine at ${address:04X}, which was called"))
-                .into())
+            Err(self.apple.lacks_routine(address).into())
         };
         loop {
             flow = match flow {
@@ -72,7 +74,9 @@ impl Applesoft {
     }
 
     fn with_line(&self, Fault(cause): Fault) -> Fault {
-        let place = if self.is_direct() {
+        let place = if self.apple.runs_own_code() && self.prompt_screen.is_none() {
+            return Fault(cause);
+        } else if self.is_direct() {
             "at the prompt".into()
         } else {
             format!("in line {}", self.current_line())

@@ -11,7 +11,6 @@ use super::op::Phrase;
 
 const KEYBOARD: u16 = 0xC000;
 const CYCLES_PER_RND: u64 = 3500;
-const PADDLE_CENTRE: u8 = 128;
 
 impl Applesoft {
     pub(super) fn random(&mut self) -> Flow {
@@ -36,7 +35,8 @@ impl Applesoft {
 
     pub(super) fn paddle(&mut self) -> Flow {
         self.fac_to_byte()?;
-        self.give(Float::from_u8(PADDLE_CENTRE))
+        let position = self.apple.paddle(self.apple.cpu.x);
+        self.give(Float::from_u8(position))
     }
 
     /// `None` if it is a poll of the keyboard that has to wait for the host.

@@ -21,6 +21,7 @@ pub mod listing;
 mod name;
 mod op;
 mod scan;
+mod second_start;
 mod stack;
 mod start;
 mod statements;
@@ -102,7 +103,7 @@ impl Machine for Applesoft {
     }
 
     fn press(&mut self, key: u8) {
-        self.apple.keyboard.press(key);
+        self.apple.press(key);
     }
 
     fn steps(&self) -> u64 {

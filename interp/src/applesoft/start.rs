@@ -1,7 +1,7 @@
 //! The ways of starting a machine.
 
 use trapdoor_machine::Machine;
-use trapdoor_machine::apple2::{Apple2, key};
+use trapdoor_machine::apple2::{Apple2, Boot, key};
 use trapdoor_machine::disk::Disk;
 use trapdoor_roms::{entry, zp};
 
@@ -21,8 +21,12 @@ pub struct TooLarge {
 impl Applesoft {
     /// A machine that is about to start a disk's greeting program.
     pub fn boot(disk: Disk) -> Self {
+        Self::on(Apple2::new(disk))
+    }
+
+    pub(super) fn on(apple: Apple2) -> Self {
         Self {
-            apple: Apple2::new(disk),
+            apple,
             suspended: Vec::new(),
             unsaid: Default::default(),
             prompt_screen: None,
@@ -34,7 +38,9 @@ impl Applesoft {
     /// A machine that is about to show the `]` prompt, with no program.
     pub fn at_prompt(disk: Disk) -> Self {
         let mut basic = Self::boot(disk);
+        basic.apple.boot = Boot::Builtin;
         basic.dispatch(&mut Code::default());
+        basic.apple.boot = Boot::Auto;
         basic.apple.skip_greeting();
         basic
     }
@@ -65,8 +71,27 @@ impl Applesoft {
         Ok(basic)
     }
 
+    /// A machine that is about to run a ProDOS system program, if that is what the path names.
+    pub fn run_system_program(path: &str, disk: Disk) -> Option<Self> {
+        let mut basic = Self::boot(disk);
+        basic.apple.start_system_program(path).then_some(basic)
+    }
+
+    /// Chooses whose DOS each start from drive 1 brings.
+    pub fn set_boot(&mut self, boot: Boot) {
+        self.apple.boot = boot;
+    }
+
+    /// Lets the arrow keys, the space bar and RETURN work a joystick too.
+    pub fn plug_in_joystick(&mut self) {
+        self.apple.game_port.has_joystick = true;
+    }
+
     /// Starts drive 1 afresh, as PR#6 does.
     pub fn reboot(&mut self) {
-        self.apple.cpu.pc = entry::BOOT;
+        // A disk's own code may have left the machine in any state.
+        self.apple.cpu.pc = if self.apple.runs_own_code() { entry::PWRUP } else { entry::BOOT };
+        self.apple.banks = Default::default();
+        self.apple.bank_memory();
     }
 }

@@ -27,6 +27,9 @@ pub struct Switches {
     pub store_80: bool,
     /// Inverse lower case takes the place of flashing.
     pub alternate_characters: bool,
+    /// With 80 columns, graphics are twice as fine too.
+    #[serde(default)]
+    pub double: bool,
 }
 
 /// BASCALC: where a row of text page 1 starts. Rows past the 24th land where the ROM puts them.

@@ -2,11 +2,9 @@
 
 use std::fmt::Display;
 
-use mos6502::Variant;
-use mos6502::instruction::{AddressingMode, Cmos6502};
 use trapdoor_roms::zp;
 
-use super::Apple2;
+use super::{Apple2, Mode, decode};
 use crate::console::Raised;
 
 /// The high byte of CURLIN in direct mode.
@@ -44,10 +42,9 @@ impl Apple2 {
 
     /// The instruction at an address in assembler, and its length.
     pub fn disassemble(&self, address: u16) -> (String, u16) {
-        use AddressingMode as Mode;
         let [opcode, byte, high] = self.memory.array(address);
         let word = u16::from_le_bytes([byte, high]);
-        let Some((instruction, mode)) = Cmos6502::decode(opcode) else {
+        let Some((mnemonic, mode)) = decode(opcode) else {
             return (format!(".BYTE ${opcode:02X}"), 1);
         };
         let operand = match mode {
@@ -62,16 +59,14 @@ impl Apple2 {
             Mode::Absolute => format!(" ${word:04X}"),
             Mode::AbsoluteX => format!(" ${word:04X},X"),
             Mode::AbsoluteY => format!(" ${word:04X},Y"),
-            Mode::Indirect | Mode::BuggyIndirect => format!(" (${word:04X})"),
-            Mode::IndexedIndirectX => format!(" (${byte:02X},X)"),
-            Mode::IndirectIndexedY => format!(" (${byte:02X}),Y"),
+            Mode::Indirect => format!(" (${word:04X})"),
+            Mode::IndirectX => format!(" (${byte:02X},X)"),
+            Mode::IndirectY => format!(" (${byte:02X}),Y"),
             Mode::ZeroPageIndirect => format!(" (${byte:02X})"),
-            Mode::AbsoluteIndexedIndirect => format!(" (${word:04X},X)"),
-            _ => String::new(),
+            Mode::AbsoluteIndirectX => format!(" (${word:04X},X)"),
+            Mode::Implied | Mode::Accumulator => String::new(),
         };
-        // The decoder tells variants of an instruction apart by what follows the mnemonic.
-        let mnemonic: String = format!("{instruction:?}").chars().take(3).collect();
-        (mnemonic + &operand, 1 + mode.extra_bytes())
+        (format!("{mnemonic}{operand}"), mode.length())
     }
 }
 

@@ -43,12 +43,6 @@ impl Keyboard {
         self.latch & !HIGH_BIT
     }
 
-    /// Whether one instruction's reads could bring the count of polls to its end.
-    #[inline]
-    pub(super) fn may_refuse_poll(&self) -> bool {
-        self.polls_since_activity >= POLLS_PER_KEY - 4
-    }
-
     /// A program's read of the latch. `None` means that the host must first be asked for a key.
     pub(super) fn poll(&mut self) -> Option<u8> {
         if self.waiting().is_none() {

@@ -4,29 +4,42 @@
 //! real stack. When it has to wait, or meets a hook in machine code, it gives [`Left`]: the program
 //! counter and the return addresses on the stack then say all that remains to be done.
 
+mod banks;
 mod basic_system;
 mod boot;
+mod boot_choice;
 mod bus;
 mod clock;
 mod cpu;
+mod disk_card;
 mod display;
 mod dos;
+mod game_port;
 pub mod graphics;
 mod inspect;
 mod keyboard;
 mod memory;
 mod monitor;
 mod prodos;
+mod second_start;
+mod stored;
+mod traps;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use banks::Banks;
+pub use boot_choice::Boot;
 pub use clock::Clock;
-pub use cpu::{Flags, Registers};
+pub use cpu::{Flags, Mode, Registers, decode};
 pub use display::Switches;
+pub use game_port::GamePort;
 pub use inspect::FileInUse;
 pub use keyboard::Keyboard;
 pub use memory::Memory;
 pub use prodos::scratch_volume;
+pub use second_start::Rerun;
 
 use crate::console::Output;
 use crate::disk::Disk;
@@ -72,6 +85,7 @@ pub type Routine = fn(&mut Apple2) -> Flow;
 
 /// The machine below BASIC.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Apple2 {
     /// The 64K.
     pub memory: Memory,
@@ -91,6 +105,27 @@ pub struct Apple2 {
     /// Whether the host has put a seed in the counter at $4E, which ProDOS must then not overwrite.
     #[serde(default)]
     pub is_seeded: bool,
+    /// The memory switches.
+    #[serde(default)]
+    pub banks: Banks,
+    /// The paddles and buttons.
+    #[serde(default)]
+    pub game_port: GamePort,
+    #[serde(default)]
+    controller: disk_card::Controller,
+    /// Whose DOS a start from drive 1 brings.
+    #[serde(default = "Boot::of_first_release")]
+    pub boot: Boot,
+    #[serde(default)]
+    system: traps::System,
+    /// The entry points of our DOS that a program has written over, with the bytes that were there.
+    #[serde(default)]
+    overwritten: BTreeMap<u16, u8>,
+    /// The time spent on disks when a disk's own code was started. It is forgotten at the first key.
+    #[serde(default)]
+    loading_since: Option<u64>,
+    #[serde(default)]
+    second_start: second_start::SecondStart,
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,
@@ -100,11 +135,12 @@ pub struct Apple2 {
 }
 
 impl Apple2 {
-    /// The monitor's or DOS's routine at an address.
-    pub fn routine(address: u16) -> Option<Routine> {
-        monitor::routine(address)
-            .or_else(|| dos::routine(address))
-            .or_else(|| basic_system::routine(address))
+    /// Presses a key, given as ASCII.
+    pub fn press(&mut self, key: u8) {
+        self.keyboard.press(key);
+        self.game_port.note_key(key | key::HIGH_BIT, self.clock.cycles);
+        self.second_start.note_key(key, self.drives[0].as_ref());
+        self.loading_since = None;
     }
 
     /// Ends the run. The next one starts at `address`.

@@ -12,7 +12,7 @@ pub mod rt11;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -103,13 +103,28 @@ impl Layout {
 pub struct BadSector;
 
 /// What the image holds. Sectors are indexed by their place in `bytes`.
-#[derive(PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Base {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     unreadable: BTreeSet<u32>,
     volume: u8,
+    #[serde(default)]
+    surface: image::Surface,
+    #[serde(skip)]
+    checksum: OnceLock<u32>,
 }
+
+/// The same sectors are the same disk, also where one copy was stored without its tracks.
+impl PartialEq for Base {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+            && self.unreadable == other.unreadable
+            && self.volume == other.volume
+    }
+}
+
+impl Eq for Base {}
 
 /// A disk, with everything that has been written to it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -181,8 +196,19 @@ impl Disk {
         Self {
             layout,
             overlay: Overlay::default(),
-            base: Arc::new(Base { bytes, unreadable, volume }),
+            base: Arc::new(Base {
+                bytes,
+                unreadable,
+                volume,
+                surface: image::Surface::default(),
+                checksum: OnceLock::new(),
+            }),
         }
+    }
+
+    fn with_surface(mut self, surface: image::Surface) -> Self {
+        Arc::make_mut(&mut self.base).surface = surface;
+        self
     }
 
     /// How the image arranged its sectors.
@@ -283,6 +309,11 @@ impl Disk {
         for index in 0..self.sector_count() {
             self.write(index, &[0; SECTOR_SIZE]);
         }
+        self.overlay.forget_tracks();
+        self.set_volume(volume);
+    }
+
+    fn set_volume(&mut self, volume: u8) {
         self.overlay.set_volume((volume != self.base.volume).then_some(volume));
     }
 
@@ -312,6 +343,27 @@ impl Disk {
     /// Whether both disks were opened from the same image, whatever has been written to them since.
     pub fn has_same_base(&self, other: &Self) -> bool {
         self.layout == other.layout && self.base == other.base
+    }
+
+    /// A quick test of whether one is an untouched clone of the other.
+    #[inline]
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.base, &other.base) && self.overlay.is_clone_of(&other.overlay)
+    }
+
+    /// The CRC-32 of the image's sectors.
+    pub(crate) fn image_checksum(&self) -> u32 {
+        *self.base.checksum.get_or_init(|| crc32fast::hash(&self.base.bytes))
+    }
+
+    /// What tells this disk from all others: its sectors and, if they are too few to be a file system, its tracks.
+    pub fn identifying_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.to_image();
+        if !self.base.unreadable.is_empty() && !dos33::is_present(self) && !prodos::is_present(self)
+        {
+            bytes.extend(self.base.surface.bytes());
+        }
+        bytes
     }
 
     /// The disk as an ordinary image that emulators open, with zeros for unreadable sectors.

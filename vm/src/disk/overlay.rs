@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteArray;
 
+use super::image::RawTrack;
 use super::{SECTOR_SIZE, Sector};
 
 /// The changes to one disk. It can be stored on its own, and laid over the same image later.
@@ -14,6 +15,9 @@ use super::{SECTOR_SIZE, Sector};
 pub struct Overlay {
     sectors: Arc<BTreeMap<u32, Arc<ByteArray<SECTOR_SIZE>>>>,
     volume: Option<u8>,
+    /// The tracks that were written in a way that their sectors do not tell, by quarter track.
+    #[serde(default)]
+    tracks: Arc<BTreeMap<u8, Arc<RawTrack>>>,
 }
 
 /// An overlay was laid over a disk that it cannot have come from.
@@ -24,7 +28,7 @@ pub struct OverlayMismatch;
 impl Overlay {
     /// Whether the disk is still as its image has it.
     pub fn is_empty(&self) -> bool {
-        self.sectors.is_empty() && self.volume.is_none()
+        self.sectors.is_empty() && self.volume.is_none() && self.tracks.is_empty()
     }
 
     /// How many sectors differ from the image.
@@ -46,6 +50,25 @@ impl Overlay {
 
     pub(super) fn remove(&mut self, index: u32) {
         Arc::make_mut(&mut self.sectors).remove(&index);
+    }
+
+    pub(super) fn track(&self, quarter: u8) -> Option<&RawTrack> {
+        self.tracks.get(&quarter).map(|track| &**track)
+    }
+
+    pub(super) fn set_track(&mut self, quarter: u8, track: Arc<RawTrack>) {
+        Arc::make_mut(&mut self.tracks).insert(quarter, track);
+    }
+
+    pub(super) fn forget_tracks(&mut self) {
+        self.tracks = Arc::default();
+    }
+
+    #[inline]
+    pub(super) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sectors, &other.sectors)
+            && Arc::ptr_eq(&self.tracks, &other.tracks)
+            && self.volume == other.volume
     }
 
     pub(super) fn volume(&self) -> Option<u8> {

@@ -5,7 +5,6 @@ mod values;
 
 use std::ops::Range;
 
-use trapdoor_machine::apple2::Apple2;
 use trapdoor_roms::{entry, zp};
 
 pub use values::{Array, Cell, Value};
@@ -78,7 +77,7 @@ impl Applesoft {
                     is_first: end == 0 && [low, high] == line.to_le_bytes(),
                 }
             }
-            address if Apple2::is_firmware(address) => Upcoming::Rest,
+            address if self.apple.is_firmware(address) => Upcoming::Rest,
             address => Upcoming::Instruction(address),
         }
     }

@@ -79,6 +79,7 @@ impl Applesoft {
 
     pub(crate) fn text(&mut self) -> Flow {
         self.apple.switches.page_2 = false;
+        self.apple.bank_memory();
         self.apple.show_text();
         Ok(())
     }
@@ -86,6 +87,7 @@ impl Applesoft {
     /// GR.
     pub(crate) fn lo_res(&mut self) -> Flow {
         self.apple.switches.hi_res = false;
+        self.apple.bank_memory();
         self.apple.show_mixed_graphics();
         Ok(())
     }
@@ -155,6 +157,7 @@ impl Applesoft {
     pub(crate) fn start_hi_res(&mut self, page: u8) -> Flow {
         let switches = &mut self.apple.switches;
         (switches.graphics, switches.hi_res, switches.mixed) = (true, true, page == hires::PAGE_1);
+        self.apple.bank_memory();
         hires::start(&mut self.apple.memory, page);
         Ok(())
     }

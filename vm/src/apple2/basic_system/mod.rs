@@ -108,6 +108,10 @@ impl Apple2 {
         self.basic_system.is_loaded
     }
 
+    pub(super) fn kernel(&mut self) -> Kernel<'_> {
+        self.session().kernel
+    }
+
     fn session(&mut self) -> Session<'_> {
         let BasicSystem { kernel, state, .. } = &mut self.basic_system;
         Session {

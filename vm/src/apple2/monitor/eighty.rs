@@ -24,52 +24,27 @@ mod mode {
 }
 
 /// The 80-column card.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::apple2) struct Card {
     /// Whether the firmware has been started. It can be while 40 columns are shown.
     is_active: bool,
-    /// The text page that is not at $400 now. The two change places, so that PEEK and POKE need no test.
-    hidden_page: ByteArray<PAGE_SIZE>,
-    auxiliary_is_in: bool,
-}
-
-impl Default for Card {
-    fn default() -> Self {
-        Self {
-            is_active: false,
-            hidden_page: ByteArray::new([0; PAGE_SIZE]),
-            auxiliary_is_in: false,
-        }
-    }
+    /// The text page that is not at $400. Only saves from before there was other auxiliary memory have it.
+    #[serde(default)]
+    pub(in crate::apple2) hidden_page: Option<Box<ByteArray<PAGE_SIZE>>>,
 }
 
 impl Apple2 {
-    /// Puts the text page at $400 that the soft switches now call for.
-    pub(in crate::apple2) fn bank_text_page(&mut self) {
-        let wanted = self.switches.store_80 && self.switches.page_2;
-        if std::mem::replace(&mut self.card.auxiliary_is_in, wanted) != wanted {
-            let hidden = *self.card.hidden_page;
-            self.card.hidden_page.copy_from_slice(self.memory.slice(zp::TEXT_PAGE, PAGE_SIZE));
-            self.memory.write(zp::TEXT_PAGE, &hidden);
-        }
-    }
-
-    /// Where in `hidden_page` an address of main or auxiliary memory is, if it is there.
-    fn hidden_place(&self, address: u16, auxiliary: bool) -> Option<usize> {
-        let offset = usize::from(address.wrapping_sub(zp::TEXT_PAGE));
-        (offset < PAGE_SIZE && auxiliary != self.card.auxiliary_is_in).then_some(offset)
-    }
-
     /// A byte of text from main or auxiliary memory.
+    #[inline]
     pub(in crate::apple2) fn text_byte(&self, (address, auxiliary): (u16, bool)) -> u8 {
-        let hidden = self.hidden_place(address, auxiliary);
-        hidden.map_or(self.memory.byte(address), |offset| self.card.hidden_page[offset])
+        self.memory.bank_byte(address, auxiliary)
     }
 
+    #[inline]
     pub(super) fn set_text_byte(&mut self, (address, auxiliary): (u16, bool), byte: u8) {
-        match self.hidden_place(address, auxiliary) {
-            Some(offset) => self.card.hidden_page[offset] = byte,
-            None => self.write(address, byte),
+        match self.switches.columns_80 {
+            true => self.memory.set_bank_byte(address, auxiliary, byte),
+            false => self.write(address, byte),
         }
     }
 
@@ -271,7 +246,7 @@ impl Apple2 {
     fn switch_columns(&mut self, to_eighty: bool) {
         (self.switches.columns_80, self.switches.store_80) = (to_eighty, to_eighty);
         self.switches.page_2 = false;
-        self.bank_text_page();
+        self.bank_memory();
         self.memory
             .set_array(zp::WNDLFT, [0, COLUMNS << u8::from(to_eighty), self.top_of_text(), ROWS]);
     }

@@ -12,9 +12,6 @@ pub(super) use eighty::Card;
 use super::graphics::{self, lores};
 use super::{Apple2, Flow, Routine, display, key};
 
-/// What a paddle at rest reads.
-const PADDLE_CENTRE: u8 = 128;
-
 /// A routine that always returns, from an expression in the machine and its registers.
 macro_rules! returning {
     (|$apple:ident, $cpu:pat_param| $body:expr) => {
@@ -64,6 +61,7 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
 
         entry::INIT => returning!(|apple, _| {
             (apple.switches.hi_res, apple.switches.page_2) = (false, false);
+            apple.bank_memory();
             apple.show_text()
         }),
         entry::SETTXT => returning!(|apple, _| apple.show_text()),
@@ -132,7 +130,7 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
         | entry::GETLN_READ
         | entry::GETLN_ECHOED
         | entry::GETLN_NEXT => |apple| apple.read_line(apple.cpu.pc),
-        entry::PREAD => returning!(|apple, _| apple.cpu.y = PADDLE_CENTRE),
+        entry::PREAD => returning!(|apple, cpu| apple.cpu.y = apple.paddle(cpu.x)),
 
         entry::WAIT => returning!(|apple, cpu| {
             apple.wait(cpu.a);

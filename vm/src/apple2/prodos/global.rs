@@ -51,6 +51,13 @@ pub fn install(memory: &mut Memory) {
     }
 }
 
+/// Marks BASIC.SYSTEM's pages as free, for a system program that takes its place.
+pub fn release_interpreter(memory: &mut Memory) {
+    for (address, bit) in (0x9A..=0xBE).map(bitmap_place) {
+        memory.set_byte(address, memory.byte(address) & !bit);
+    }
+}
+
 /// The date and the time, as a directory holds them.
 pub fn now(memory: &Memory) -> [u16; 2] {
     [memory.word(DATE), memory.word(DATE + 2)]

@@ -5,6 +5,7 @@
 
 pub mod global;
 mod mli;
+mod system_program;
 
 use serde::{Deserialize, Serialize};
 use trapdoor_roms::zp;

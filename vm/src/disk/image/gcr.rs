@@ -12,9 +12,9 @@ pub(super) struct Code {
     /// How many values a sector becomes, without the checksum.
     values: usize,
     /// The nibble for each value.
-    nibbles: Vec<u8>,
-    /// Which value holds a bit of a byte, and in which of its bits.
-    place: fn(byte: usize, bit: usize) -> (usize, usize),
+    pub nibbles: Vec<u8>,
+    /// For each bit of each byte, which value holds it, and in which of its bits.
+    places: Vec<[(u16, u8); 8]>,
 }
 
 pub(super) static SIX_AND_TWO: LazyLock<Code> = LazyLock::new(|| Code {
@@ -22,17 +22,17 @@ pub(super) static SIX_AND_TWO: LazyLock<Code> = LazyLock::new(|| Code {
     nibbles: (0x80..=0xFF)
         .filter(|&nibble| pairs(!nibble) <= 1 && pairs(nibble & 0x7F) > 0)
         .collect(),
-    place: |byte, bit| match bit {
+    places: places(|byte, bit| match bit {
         0 | 1 => (byte % 86, 2 * (byte / 86) + 1 - bit),
         _ => (86 + byte, bit - 2),
-    },
+    }),
 });
 
 pub(super) static FIVE_AND_THREE: LazyLock<Code> = LazyLock::new(|| Code {
     values: 410,
     // $AA and $D5 are kept for the marks that start a field.
     nibbles: (0xAB..=0xFF).filter(|&nibble| pairs(!nibble) == 0 && nibble != 0xD5).collect(),
-    place: |byte, bit| {
+    places: places(|byte, bit| {
         // Bytes go in fives, last five first, to five rows of 51. The values with the low bits are in reverse.
         let (row, column) = if byte == 255 { (5, 0) } else { (byte % 5, 50 - byte / 5) };
         match (row, bit) {
@@ -41,7 +41,7 @@ pub(super) static FIVE_AND_THREE: LazyLock<Code> = LazyLock::new(|| Code {
             (3 | 4, _) => (153 - 51 * (2 - bit) - column, 4 - row),
             _ => (0, bit),
         }
-    },
+    }),
 });
 
 /// How many set bits have another beside them on the left.
@@ -57,9 +57,10 @@ impl Code {
 
     pub(super) fn encode(&self, sector: &Sector) -> Vec<u8> {
         let mut values = vec![0; self.length()];
-        for (byte, bit) in every_bit() {
-            let (value, shift) = (self.place)(byte, bit);
-            values[value] |= (sector[byte] >> bit & 1) << shift;
+        for (byte, places) in sector.iter().zip(&self.places) {
+            for (bit, &(value, shift)) in places.iter().enumerate() {
+                values[usize::from(value)] |= (byte >> bit & 1) << shift;
+            }
         }
         let mut last = 0;
         let chained = values.into_iter().map(|value| value ^ std::mem::replace(&mut last, value));
@@ -68,24 +69,33 @@ impl Code {
 
     /// The sector that the nibbles start with, unless one is illegal or the checksum is wrong.
     pub(super) fn decode(&self, nibbles: &[u8]) -> Option<Sector> {
+        self.unchain(nibbles).map(|values| self.assemble(&values))
+    }
+
+    /// The first half of decoding: the values, without the checksum.
+    pub(super) fn unchain(&self, nibbles: &[u8]) -> Option<Vec<u8>> {
         let mut last = 0;
         let unchain = |nibble| {
             last ^= self.nibbles.binary_search(nibble).ok()? as u8;
             Some(last)
         };
-        let values: Vec<u8> =
+        let mut values: Vec<u8> =
             nibbles.get(..self.length())?.iter().map(unchain).collect::<Option<_>>()?;
-        let mut sector = [0; SECTOR_SIZE];
-        for (byte, bit) in every_bit() {
-            let (value, shift) = (self.place)(byte, bit);
-            sector[byte] |= (values[value] >> shift & 1) << bit;
-        }
-        (values[self.values] == 0).then_some(sector)
+        (values.pop()? == 0).then_some(values)
+    }
+
+    /// The second half.
+    pub(super) fn assemble(&self, values: &[u8]) -> Sector {
+        let bit = |bit: usize, (value, shift): (u16, u8)| {
+            (values[usize::from(value)] >> shift & 1) << bit
+        };
+        std::array::from_fn(|byte| (0..8).map(|at| bit(at, self.places[byte][at])).sum())
     }
 }
 
-fn every_bit() -> impl Iterator<Item = (usize, usize)> {
-    (0..SECTOR_SIZE).flat_map(|byte| (0..8).map(move |bit| (byte, bit)))
+fn places(place: fn(byte: usize, bit: usize) -> (usize, usize)) -> Vec<[(u16, u8); 8]> {
+    let narrow = |(value, shift)| (value as u16, shift as u8);
+    (0..SECTOR_SIZE).map(|byte| std::array::from_fn(|bit| narrow(place(byte, bit)))).collect()
 }
 
 #[cfg(test)]

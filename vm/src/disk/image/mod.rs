@@ -5,6 +5,7 @@
 mod gcr;
 mod nib;
 mod plain;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -14,6 +15,8 @@ mod woz;
 use std::fmt;
 
 use super::{Disk, Layout, SECTOR_SIZE, TrackSector};
+pub(super) use surface::Surface;
+pub use surface::{BootField, QUARTER_TRACKS, RawTrack};
 use track::Track;
 
 /// Reads one container, or gives [`ImageError::Unknown`] for a file of another kind.

@@ -8,8 +8,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::ImageError;
 use super::gcr::{Code, FIVE_AND_THREE, SIX_AND_TWO};
+use super::{ImageError, RawTrack};
 use crate::disk::{Disk, Layout, SECTOR_SIZE, STANDARD_TRACKS, Sector, TrackSector};
 
 pub(super) const SYNC: u8 = 0xFF;
@@ -63,7 +63,7 @@ impl Format {
 }
 
 /// Where a track lies in its file.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Track {
     start: usize,
     bits: usize,
@@ -73,7 +73,7 @@ pub(super) struct Track {
 
 /// A track's nibbles over two turns, so that a field across the seam is whole, with the bit at which each starts.
 #[derive(Default)]
-struct Reading {
+pub(super) struct Reading {
     nibbles: Vec<u8>,
     starts: Vec<usize>,
 }
@@ -82,6 +82,7 @@ struct Reading {
 struct Field {
     address: TrackSector,
     volume: u8,
+    start: usize,
     /// Where the data field starts, or would.
     data_start: usize,
     has_data: bool,
@@ -96,7 +97,15 @@ impl Track {
         Self { start, bits: 8 * count, is_framed: true }
     }
 
-    fn read(&self, file: &[u8]) -> Reading {
+    pub(super) fn is_empty(&self) -> bool {
+        self.bits == 0
+    }
+
+    pub(super) fn copy(&self, file: &[u8]) -> Option<RawTrack> {
+        RawTrack::new(file.get(self.start..)?, self.bits, self.is_framed)
+    }
+
+    pub(super) fn read(&self, file: &[u8]) -> Reading {
         let mut reading = Reading::default();
         let Some(bytes) = file.get(self.start..self.start + self.bits.div_ceil(8)) else {
             return reading;
@@ -133,8 +142,7 @@ impl Reading {
         let span = ADDRESS_LENGTH + LONGEST_INNER_GAP;
         self.nibbles.windows(span).enumerate().filter_map(move |(start, nibbles)| {
             let numbers = nibbles.strip_prefix(&MARK)?.strip_prefix(&[format.address_mark])?;
-            let [volume, named_track, number, sum] =
-                std::array::from_fn(|index| (numbers[2 * index] << 1 | 1) & numbers[2 * index + 1]);
+            let [volume, named_track, number, sum] = address_numbers(numbers);
             if named_track != track || volume ^ track ^ number != sum {
                 return None;
             }
@@ -144,9 +152,32 @@ impl Reading {
             Some(Field {
                 address: TrackSector { track, sector },
                 volume,
+                start,
                 data_start: start + data.unwrap_or(ADDRESS_LENGTH + INNER_GAP),
                 has_data: data.is_some(),
             })
+        })
+    }
+
+    /// The values in the first data field after an address with these numbers, whatever else is amiss.
+    pub(super) fn values_of(
+        &self,
+        code: &Code,
+        is_thirteen: bool,
+        track: Option<u8>,
+        sector: u8,
+    ) -> Option<Vec<u8>> {
+        let after = |from: usize, mark: u8| {
+            let marks = self.nibbles.windows(3).enumerate().skip(from);
+            marks
+                .filter(move |(_, found)| **found == [MARK[0], MARK[1], mark])
+                .map(|(at, _)| at + 3)
+        };
+        after(0, FORMATS[usize::from(is_thirteen)].address_mark).find_map(|start| {
+            let [_, named_track, number, _] = address_numbers(self.nibbles.get(start..start + 8)?);
+            let is_wanted = number == sector && track.is_none_or(|track| track == named_track);
+            let data = is_wanted.then(|| after(start, DATA_MARK).next())??;
+            code.unchain(&self.nibbles[data..])
         })
     }
 
@@ -156,6 +187,52 @@ impl Reading {
         }
         // DOS 3.2 formats a disk with address fields alone.
         (format.layout == Layout::ThirteenSector).then_some([0; SECTOR_SIZE])
+    }
+}
+
+/// The volume, track, sector and checksum that the nibbles start with.
+fn address_numbers(nibbles: &[u8]) -> [u8; 4] {
+    std::array::from_fn(|index| (nibbles[2 * index] << 1 | 1) & nibbles[2 * index + 1])
+}
+
+/// A sector's place on a track, and what is in it.
+pub(super) struct Found {
+    pub address: TrackSector,
+    pub volume: u8,
+    pub data: Option<Sector>,
+    /// The bits at which its address and its data start.
+    starts: [usize; 2],
+}
+
+impl Found {
+    pub(super) fn place(&self) -> (TrackSector, u8, usize) {
+        (self.address, self.volume, self.starts[0])
+    }
+}
+
+/// The sectors of the disk's format that are on a track, in order of their numbers.
+pub(super) fn survey(track: Track, file: &[u8], disk: &Disk, number: u8) -> Vec<Found> {
+    let (format, reading) = (Format::of(disk), track.read(file));
+    let mut found = BTreeMap::new();
+    for field in reading.fields(format, number) {
+        if found.get(&field.address).is_none_or(|known: &Found| known.data.is_none()) {
+            let starts = [field.start, field.data_start].map(|at| reading.starts[at] % track.bits);
+            let (address, volume, data) =
+                (field.address, field.volume, reading.sector(format, &field));
+            found.insert(address, Found { address, volume, data, starts });
+        }
+    }
+    found.into_values().collect()
+}
+
+/// Writes over each field that can be read and is not what the disk now has in that sector.
+pub(super) fn refresh(track: Track, file: &mut [u8], disk: &Disk, number: u8) {
+    for found in survey(track, file, disk, number) {
+        if let (Some(old), Ok(new)) = (found.data, disk.sector(found.address))
+            && old != *new
+        {
+            track.write(file, found.starts[1], &Format::of(disk).data_field(new));
+        }
     }
 }
 

@@ -10,7 +10,9 @@
 use std::ops::Range;
 
 use super::track::{self, Track};
-use super::{Container, Image, ImageError, Placement, long, set_long, truncation};
+use super::{
+    Container, Image, ImageError, Placement, QUARTER_TRACKS, Surface, long, set_long, truncation,
+};
 use crate::disk::{BLOCK_SIZE, Disk, set_word, word};
 
 const SIGNATURE_END: &[u8] = b"\xFF\n\r\n";
@@ -18,7 +20,6 @@ const CHECKSUM: usize = 8;
 const HEADER_LENGTH: usize = 12;
 const CHUNK_HEADER_LENGTH: usize = 8;
 const INFO_LENGTH: usize = 60;
-const QUARTER_TRACKS: usize = 160;
 const NO_TRACK: u8 = 0xFF;
 const FIVE_INCH: u8 = 1;
 
@@ -28,7 +29,7 @@ const TRACK_ENTRY_SIZE: usize = 8;
 const FIRST_TRACK_BLOCK: usize = 3;
 const BLOCKS_PER_TRACK: usize = 13;
 /// One turn of the disk at four microseconds a bit is 50,000.
-const USUAL_BITS: usize = 50_000;
+pub(super) const USUAL_BITS: usize = 50_000;
 const GAP: usize = 16;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
@@ -52,13 +53,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
     }
     let map = &bytes[start_of(b"TMAP", QUARTER_TRACKS)?..][..QUARTER_TRACKS];
     let table = start_of(b"TRKS", 0)?;
-    let whole_tracks = map.iter().step_by(4);
-    let tracks: Vec<Track> = whole_tracks
-        .map(|&index| locate(bytes, version, table, index).unwrap_or_default())
-        .collect();
+    let quarters: Vec<Track> =
+        map.iter().map(|&index| locate(bytes, version, table, index).unwrap_or_default()).collect();
+    let tracks: Vec<Track> = quarters.iter().copied().step_by(4).collect();
     let no_sectors =
         ImageError::Unsupported("the disk is blank or copy-protected: it has no sectors");
     let disk = track::decode(bytes, &tracks).ok_or(cut_short.clone().unwrap_or(no_sectors))?;
+    let disk = disk.with_surface(Surface::of(bytes, &quarters));
     // A checksum of zero means that none was taken.
     let is_altered = ![0, checksum(bytes)].contains(&long(bytes, CHECKSUM));
     let flaw = cut_short.or(is_altered.then_some(ImageError::Checksum));

@@ -1,18 +1,19 @@
 //! The 65C02: its registers and stack, which the firmware shares, and the running of machine code.
 
-use mos6502::cpu::CPU;
-use mos6502::instruction::Cmos6502;
-use mos6502::registers::{Registers as Registers6502, StackPointer, Status};
+mod instructions;
+mod opcodes;
+mod run;
+#[cfg(test)]
+mod tests;
+
 use serde::{Deserialize, Serialize};
-use trapdoor_roms::{dos, entry, zp};
+use trapdoor_roms::zp;
 
-use super::memory::RAM_END;
+pub use opcodes::{Mode, decode};
+
 use super::{Apple2, Flow, Left};
-use crate::{KeyWait, Stop};
 
-const BRK: u8 = 0x00;
-
-/// The bits of the status register that the firmware sets.
+/// The bits of the status register.
 pub struct Flags;
 
 impl Flags {
@@ -20,6 +21,14 @@ impl Flags {
     pub const CARRY: u8 = 0x01;
     /// Z.
     pub const ZERO: u8 = 0x02;
+    /// I.
+    pub const NO_INTERRUPTS: u8 = 0x04;
+    /// D.
+    pub const DECIMAL: u8 = 0x08;
+    /// B and the unused bit, which are set in every copy that PHP or BRK pushes.
+    pub const PUSHED: u8 = 0x30;
+    /// V.
+    pub const OVERFLOW: u8 = 0x40;
     /// N.
     pub const NEGATIVE: u8 = 0x80;
 }
@@ -133,72 +142,5 @@ impl Apple2 {
         routine(self)?;
         self.discard(2);
         Ok(resume)
-    }
-
-    /// Whether a jump to an address runs firmware, not the bytes that are there.
-    #[inline]
-    pub fn is_firmware(address: u16) -> bool {
-        match address {
-            entry::CHRGET | entry::CHRGOT | RAM_END.. => true,
-            dos::LOCATE_IOB | dos::START..RAM_END => Self::routine(address).is_some(),
-            _ => false,
-        }
-    }
-
-    /// Runs machine code until it jumps to firmware or the run has to stop.
-    pub fn run_machine_code(&mut self) {
-        let Registers { a, x, y, s, p, pc } = self.cpu;
-        let mut cpu = CPU::new(Wiring(self), Cmos6502);
-        let registers = &mut cpu.registers;
-        (registers.accumulator, registers.index_x, registers.index_y) = (a, x, y);
-        (registers.stack_pointer, registers.program_counter) = (StackPointer(s), pc);
-        registers.status = Status::from_bits_truncate(p);
-        while !Self::is_firmware(cpu.registers.program_counter) {
-            let before = cpu.memory.0.keyboard.may_refuse_poll().then_some(cpu.registers);
-            let address = cpu.registers.program_counter;
-            let opcode = cpu.memory.0.memory.byte(address);
-            if cpu.memory.0.clock.is_spent() {
-                cpu.memory.0.stop = Some(Stop::BudgetSpent);
-            } else if opcode == BRK || !cpu.single_step() {
-                cpu.memory.0.fault(format!(
-                    "machine code crashed at ${address:04X}, on opcode ${opcode:02X}"
-                ));
-            }
-            let apple = &mut *cpu.memory.0;
-            if apple.stop.is_some() {
-                // A read of the keyboard is done again, once the host has had its say.
-                cpu.registers =
-                    before.unwrap_or(Registers6502 { program_counter: address, ..cpu.registers });
-                break;
-            }
-            apple.clock.steps += 1;
-            apple.clock.spend(std::mem::take(&mut cpu.cycles));
-        }
-        let registers = cpu.registers;
-        self.cpu = Registers {
-            a: registers.accumulator,
-            x: registers.index_x,
-            y: registers.index_y,
-            s: registers.stack_pointer.0,
-            p: registers.status.bits(),
-            pc: registers.program_counter,
-        };
-    }
-}
-
-struct Wiring<'a>(&'a mut Apple2);
-
-impl mos6502::memory::Bus for Wiring<'_> {
-    #[inline]
-    fn get_byte(&mut self, address: u16) -> u8 {
-        self.0.read(address).unwrap_or_else(|| {
-            self.0.stop = Some(Stop::WantsKey(KeyWait::Polling));
-            0
-        })
-    }
-
-    #[inline]
-    fn set_byte(&mut self, address: u16, value: u8) {
-        self.0.write(address, value);
     }
 }

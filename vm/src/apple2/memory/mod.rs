@@ -1,10 +1,15 @@
 //! The 64K, with a note of writes to the bytes that somebody's cache depends on.
 
+mod banks;
+
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use trapdoor_roms::zp;
+
+pub(super) use banks::{Bank, Banking, Wiring};
+use banks::{HIDDEN_SIZE, Pages};
 
 const SIZE: usize = 0x1_0000;
 /// Bytes past the end, so that a few can be read at any address with no check.
@@ -12,11 +17,16 @@ const SLACK: usize = 8;
 /// RAM ends here.
 pub(super) const RAM_END: u16 = 0xC000;
 
-/// Main memory as plain bytes. Soft switches are the business of the bus, not of this type.
+/// What the processor reads, as plain bytes. Soft switches are the business of the bus, not of this type.
+///
+/// It is stored as the 64K. Once banks have been switched, the hidden ones follow, and which are shown.
 #[derive(Serialize, Deserialize)]
 #[serde(try_from = "ByteBuf", into = "ByteBuf")]
 pub struct Memory {
     bytes: Box<[u8; SIZE + SLACK]>,
+    /// The banks that are not in `bytes`. Empty stands for zeros.
+    hidden: Vec<u8>,
+    pages: Pages,
     /// For each byte, the marks of those who watch it. Empty until somebody does.
     watchers: Vec<u8>,
     /// No byte outside this has ever been watched.
@@ -88,10 +98,13 @@ impl Memory {
         &rest[..length.min(rest.len())]
     }
 
-    /// Stores as many of the bytes as fall in RAM.
+    /// Stores as many of the bytes as fall in RAM, which includes a language card that takes writes.
     pub fn write(&mut self, address: u16, bytes: &[u8]) {
         let range = self.writable(address, bytes.len());
         self.bytes[range.clone()].copy_from_slice(&bytes[..range.len()]);
+        for (address, &byte) in (address..=u16::MAX).zip(bytes).skip(range.len()) {
+            self.set_mapped_byte(address, byte);
+        }
     }
 
     /// Fills as much of a range as falls in RAM.
@@ -154,6 +167,8 @@ impl Default for Memory {
     fn default() -> Self {
         Self {
             bytes: Box::new([0; SIZE + SLACK]),
+            hidden: Vec::new(),
+            pages: Pages::default(),
             watchers: Vec::new(),
             watched: 0..0,
             disturbed: 0,
@@ -163,7 +178,14 @@ impl Default for Memory {
 
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), watchers: Vec::new(), watched: 0..0, disturbed: 0 }
+        Self {
+            bytes: self.bytes.clone(),
+            hidden: self.hidden.clone(),
+            pages: self.pages.clone(),
+            watchers: Vec::new(),
+            watched: 0..0,
+            disturbed: 0,
+        }
     }
 }
 
@@ -171,18 +193,24 @@ impl TryFrom<ByteBuf> for Memory {
     type Error = &'static str;
 
     fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
-        if bytes.len() != SIZE {
-            return Err("memory is not 64K");
-        }
+        let (flat, banked) = bytes.split_at_checked(SIZE).ok_or("memory is not 64K")?;
         let mut memory = Self::default();
-        memory.bytes[..SIZE].copy_from_slice(&bytes);
+        memory.bytes[..SIZE].copy_from_slice(flat);
+        if !banked.is_empty() {
+            let (hidden, shown) =
+                banked.split_at_checked(HIDDEN_SIZE).ok_or("memory is not 128K")?;
+            memory.hidden = hidden.to_vec();
+            memory.pages = Pages::showing(shown).ok_or("memory has an impossible bank")?;
+        }
         Ok(memory)
     }
 }
 
 impl From<Memory> for ByteBuf {
     fn from(memory: Memory) -> Self {
-        memory.tail(0).to_vec().into()
+        let shown = memory.pages.shown_bytes();
+        let shown = if memory.hidden.is_empty() { &[] } else { &shown[..] };
+        [memory.tail(0), &memory.hidden, shown].concat().into()
     }
 }
 
