@@ -3,7 +3,7 @@
 use super::types::{Span, from_real, real, wrap};
 
 /// The outcomes of a comparison that count as true, one bit each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Test(u8);
 
 impl Test {
@@ -30,7 +30,7 @@ impl Test {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Binary {
     Add,
     Subtract,
@@ -58,7 +58,7 @@ pub(super) enum Binary {
     RealPower,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum RealBinary {
     Add,
     Subtract,
@@ -163,7 +163,7 @@ impl RealBinary {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Unary {
     Wrap,
     Abs,
@@ -176,7 +176,7 @@ pub(super) enum Unary {
     Real(RealUnary),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum RealUnary {
     Same,
     Negate,
@@ -237,7 +237,7 @@ impl RealUnary {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum ComplexFunction {
     Add,
     Subtract,

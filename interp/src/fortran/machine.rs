@@ -1,9 +1,11 @@
 //! Programs joined in a pipeline, as a machine that the host can drive and a debugger can stop.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use trapdoor_machine::console::{Output, Screen, Teletype};
-use trapdoor_machine::pdp11::{Files, Pid, Runtime, STDOUT, Written};
+use trapdoor_machine::pdp11::{
+    Files, Pid, Runtime, STDOUT, Snapshot, SnapshotError, Written, fingerprint,
+};
 use trapdoor_machine::{Fault, Machine, Stop};
 
 use super::program::{Op, Program};
@@ -30,6 +32,8 @@ pub struct Fortran {
     pub(super) started: Arc<[(Pid, Arc<Program>)]>,
     /// What has been announced, and is yet to go to the transcript.
     notice: Vec<u8>,
+    /// Worked out for the first snapshot.
+    fingerprint: Arc<OnceLock<u32>>,
 }
 
 impl Fortran {
@@ -44,7 +48,12 @@ impl Fortran {
         if let [.., sender, _] = pids[..] {
             runtime.tap(sender, STDOUT).map_err(refused)?;
         }
-        Ok(Self { runtime, started: pids.into_iter().zip(programs).collect(), notice: Vec::new() })
+        Ok(Self {
+            runtime,
+            started: pids.into_iter().zip(programs).collect(),
+            notice: Vec::new(),
+            fingerprint: Arc::default(),
+        })
     }
 
     /// Ends the keyboard's file.
@@ -63,6 +72,26 @@ impl Fortran {
         written: &Written,
     ) -> Result<(), trapdoor_machine::pdp11::Errno> {
         self.runtime.restore_written(written)
+    }
+
+    /// The state of the machine, without the compiled code and the files that it has not written to.
+    pub fn snapshot(&self) -> Snapshot {
+        self.runtime.snapshot_of(self.fingerprint())
+    }
+
+    /// Goes on from a snapshot, in a machine just built from the same sources. It keeps its width.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        let (fingerprint, started) = (self.fingerprint(), &self.started);
+        self.runtime.restore_of(snapshot, fingerprint, |pid, process| {
+            started.iter().any(|(known, program)| *known == pid && process.adopt(program))
+        })?;
+        self.notice.clear();
+        Ok(())
+    }
+
+    fn fingerprint(&self) -> u32 {
+        let programs = self.started.iter().map(|(_, program)| program.identity());
+        *self.fingerprint.get_or_init(|| fingerprint(programs.collect::<Vec<_>>()))
     }
 
     /// Shows the player a text ahead of all that the programs print. Call it before the first run.

@@ -3,6 +3,7 @@
 //! Variables are static and lie in the data space. Above them is a stack, which holds the value of each
 //! running function and the temporaries of its present statement. Each call also has a window of registers.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Settings;
@@ -22,7 +23,7 @@ pub(super) const RESULT: Register = 1;
 pub(super) const FIRST_DUMMY: Register = 2;
 
 /// The address `offset + base + index * scale`, where `base` holds a span.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) struct At {
     pub offset: i32,
     pub scale: u32,
@@ -45,7 +46,7 @@ impl At {
 }
 
 /// One operation. `bytes` is the size to which a result wraps or rounds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(super) enum Op {
     /// Begins a statement: counts a step and frees the temporaries.
     Statement,
@@ -205,7 +206,7 @@ impl Op {
 }
 
 /// An operation on the strings in two spans.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(super) enum TextOp {
     /// Copies the right to the left, cut or padded.
     Assign,
@@ -225,7 +226,7 @@ pub(super) enum Routine {
 }
 
 /// A way into a program unit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Entry {
     pub name: String,
     pub unit: usize,
@@ -271,6 +272,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// Everything that the state of a process refers to.
+    pub(super) fn identity(&self) -> impl Hash {
+        let entries: Vec<_> = (0..self.routines.len()).map(|routine| self.entry(routine)).collect();
+        (&self.settings, &self.ops, &self.formats, &self.requests, &self.image, entries)
+    }
+
     /// The first operation, file and line of each executable statement.
     pub(super) fn statements(&self) -> impl Iterator<Item = (usize, &str, u32)> {
         let places =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::library::Library;
 use super::types::{Cell, Type};
@@ -14,7 +14,7 @@ pub const SMALL_MEMORY: u32 = 1 << 16;
 pub const LARGEST_MEMORY: u32 = 64 << 20;
 
 /// How one program is compiled and run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Settings {
     /// Whether INTEGER has 32 bits instead of 16.
     pub long_integers: bool,
@@ -44,7 +44,7 @@ impl Default for Settings {
 }
 
 /// A family of compilers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Dialect {
     /// FORTRAN 77 as on Unix.

@@ -3,10 +3,12 @@
 //! A register has 64 bits. It holds an integer or a logical sign-extended, a real of either size as
 //! the bits of an `f64`, or a [`Span`]. A complex number takes two registers.
 
+use serde::{Deserialize, Serialize};
+
 use std::fmt;
 
 /// A type, with its size in bytes. That of a complex number is the size of one part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Type {
     Integer(u8),
     Logical(u8),
@@ -51,7 +53,7 @@ impl fmt::Display for Type {
 }
 
 /// The layout of one number in memory. All are little-endian but one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Hash)]
 pub(super) enum Cell {
     Byte,
     Short,
@@ -130,7 +132,7 @@ pub(super) fn wrap(value: i64, bytes: u8) -> i64 {
 }
 
 /// A piece of memory: a string, or an argument with the size of one element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Span {
     pub address: usize,
     pub length: usize,

@@ -70,6 +70,9 @@ impl Written {
     }
 }
 
+/// An original that a snapshot leaves out, with the length and checksum by which it is found again.
+pub(super) type Omitted = (Inode, (usize, u32));
+
 /// All the files that a guest can reach. Paths are bytes, with `/` between names, and case counts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Files {
@@ -140,6 +143,32 @@ impl Files {
             }
         }
         found
+    }
+
+    fn originals(&self) -> impl Iterator<Item = (Omitted, &Content)> {
+        self.nodes.iter().filter(|(_, node)| !node.written).filter_map(|(&inode, node)| {
+            let bytes = node.bytes()?;
+            Some(((inode, (bytes.len(), crc32fast::hash(bytes))), &node.content))
+        })
+    }
+
+    /// Empties every file that the guest has not written to.
+    pub(super) fn omit_originals(&mut self) -> Vec<Omitted> {
+        let omitted: Vec<_> = self.originals().map(|original| original.0).collect();
+        for (inode, _) in &omitted {
+            let _ = self.node_mut(*inode).map(|node| node.content = Content::empty_file());
+        }
+        omitted
+    }
+
+    /// Puts back what was omitted. `None` if `source` lacks any of it.
+    pub(super) fn refill(&mut self, omitted: &[Omitted], source: &Self) -> Option<()> {
+        let known: BTreeMap<_, _> =
+            source.originals().map(|((_, mark), content)| (mark, content)).collect();
+        for (inode, mark) in omitted {
+            self.node_mut(*inode).ok()?.content = (*known.get(mark)?).clone();
+        }
+        Some(())
     }
 
     pub(super) fn add(&mut self, path: &[u8], content: Content, mode: u16) -> Result<(), Errno> {

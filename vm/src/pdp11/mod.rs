@@ -11,6 +11,7 @@ mod files;
 mod kernel;
 mod rt11;
 mod runtime;
+mod snapshot;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -22,5 +23,6 @@ pub use files::{Files, MAX_FILES, MAX_WRITTEN_BYTES, Written};
 pub use kernel::{Fd, MAX_DESCRIPTORS, MAX_PROCESSES, PIPE_CAPACITY, Pid, STDERR, STDIN, STDOUT};
 pub use rt11::is_save_image;
 pub use runtime::{Pause, Process, Runtime};
+pub use snapshot::{Snapshot, SnapshotError, fingerprint};
 pub use system::{Open, System};
 pub use unix::{NAME_LENGTH, is_a_out};

@@ -3,7 +3,7 @@ use crate::console::Teletype;
 use crate::{KeyWait, Machine, Stop};
 
 /// Small programs that are written in Rust. Each call is a step.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 enum Toy {
     Writer(usize),
     Copier(Vec<u8>),
@@ -106,4 +106,24 @@ fn no_path_leads_out_of_the_root() {
     assert!(files.get("a/../a/./b").is_some());
     assert_eq!(files.find(files::ROOT, b"a/../../a/b"), Err(Errno::Denied));
     assert_eq!(files.find_parent(files::ROOT, b"../new"), Err(Errno::Denied));
+}
+
+#[test]
+fn a_snapshot_leaves_out_the_originals_and_finds_them_again() {
+    let with = |originals: &[(&str, u8)]| {
+        let mut runtime = pipeline(&[COPIER]);
+        for &(name, byte) in originals {
+            runtime.files_mut().add_file(name, vec![byte; 50_000]).unwrap();
+        }
+        runtime
+    };
+    let mut played = with(&[("text", 1)]);
+    played.files_mut().put("saved", b"game").unwrap();
+    let snapshot = played.snapshot_of(0);
+    assert!(postcard::to_stdvec(&snapshot).unwrap().len() < 1000);
+    let mut fresh = with(&[("added", 2), ("text", 1)]);
+    fresh.restore_of(&snapshot, 0, |_, _| true).unwrap();
+    assert_eq!(fresh.files(), played.files());
+    let refusal = with(&[("text", 2)]).restore_of(&snapshot, 0, |_, _| true);
+    assert_eq!(refusal, Err(SnapshotError::OtherFiles));
 }

@@ -3,6 +3,8 @@
 //! Records run on through blocks of 512 bytes. The last word of a block counts the records that end in it,
 //! with bit 15 set in the last block. The words below that are the offsets of those ends, going down.
 
+use serde::{Deserialize, Serialize};
+
 use std::io::SeekFrom;
 
 use trapdoor_machine::pdp11::{Errno, Fd, System};
@@ -13,7 +15,7 @@ const BLOCK: usize = 512;
 const LAST: usize = 0x8000;
 
 /// A place between records.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cursor {
     block: u64,
     /// How many of the block's ends lie behind it.

@@ -1,5 +1,7 @@
 //! The text of a FORMAT as a flat list of edits.
 
+use serde::{Deserialize, Serialize};
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take};
 use nom::character::complete::{anychar, char, one_of, satisfy, space0};
@@ -11,7 +13,7 @@ use nom::{IResult, Parser};
 const MAX_NUMBER: u32 = 32767;
 
 /// An edit descriptor that transfers an item.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Hash)]
 pub(super) struct Field {
     /// One of `IOZBFEDGLA`.
     pub letter: u8,
@@ -20,7 +22,7 @@ pub(super) struct Field {
     pub exponent_digits: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Hash)]
 pub(super) enum Edit {
     Open {
         repeat: u32,
@@ -46,7 +48,7 @@ pub(super) enum Edit {
     BlankZero(bool),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, Hash)]
 pub(in crate::fortran) struct Format {
     /// Without the outermost parentheses.
     pub(super) edits: Vec<Edit>,

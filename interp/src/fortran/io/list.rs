@@ -1,5 +1,7 @@
 //! List-directed input and output. The widths of the output are gfortran's.
 
+use serde::{Deserialize, Serialize};
+
 use trapdoor_machine::pdp11::System;
 
 use super::format::Field;
@@ -9,7 +11,7 @@ use super::{Failure, ItemType, Kind, MAX_RECORD, read_field};
 use crate::fortran::run::Process;
 use crate::fortran::types::{Cell, Span, from_real, real};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct List {
     /// Whether a string was the last thing written. No blank comes between two.
     after_text: bool,

@@ -10,6 +10,8 @@ mod transfer;
 mod units;
 mod write_field;
 
+use serde::{Deserialize, Serialize};
+
 use trapdoor_machine::pdp11::{Errno, System};
 
 pub(super) use format::Format;
@@ -29,7 +31,7 @@ pub(super) const STANDARD_OUTPUT: i64 = 6;
 const MAX_RECORD: usize = 1 << 22;
 
 /// What a value in a control list means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Keyword {
     Unit,
     /// The first record of an internal file, and how many it has.
@@ -98,7 +100,7 @@ impl Keyword {
 }
 
 /// The fixed part of an input or output statement.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub(super) struct Request {
     pub verb: Verb,
     /// One for each register after that of the status.
@@ -129,7 +131,7 @@ impl Specifiers<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     Integer,
     Logical,
@@ -139,7 +141,7 @@ enum Kind {
 }
 
 /// The type of an item in a list. The length of a string is in its span.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct ItemType {
     kind: Kind,
     cell: Cell,
@@ -210,7 +212,7 @@ impl From<Errno> for Failure {
 }
 
 /// Where a statement goes when it fails.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Recovery {
     request: u32,
     status: usize,

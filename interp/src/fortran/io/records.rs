@@ -1,5 +1,7 @@
 //! The record that a statement is reading or writing, and where records come from and go to.
 
+use serde::{Deserialize, Serialize};
+
 use trapdoor_machine::pdp11::{STDERR, System};
 
 use super::units::STANDARD_ERROR;
@@ -7,14 +9,14 @@ use super::{Failure, MAX_RECORD};
 use crate::fortran::run::{Halt, Process};
 use crate::fortran::types::Span;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Device {
     Unit(i64),
     /// An internal file: its next record, and how many are left.
     Memory(Span, i64),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Records {
     pub device: Device,
     pub formatted: bool,

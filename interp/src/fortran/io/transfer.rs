@@ -1,5 +1,7 @@
 //! A READ or WRITE under way. All its progress is here, so it can wait for a line at any point.
 
+use serde::{Deserialize, Serialize};
+
 use std::sync::Arc;
 
 use trapdoor_machine::pdp11::System;
@@ -10,21 +12,21 @@ use super::records::{Device, Records};
 use super::write_field::{self, Modes};
 use super::{BAD_FORMAT, Failure, ItemType, Keyword, Kind, Recovery, Specifiers, read_field};
 
-use crate::fortran::program::Op;
+use crate::fortran::program::{Op, Program};
 use crate::fortran::run::{Halt, Process};
 use crate::fortran::types::{Cell, Span, from_real, real};
 
 /// The edits and rounds of one statement. It counts as a single step, so it must end by itself.
 const MAX_WORK: u32 = 20_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Style {
     Formatted(Arc<Format>),
     List(List),
     Unformatted,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::fortran) struct Transfer {
     pub(super) recovery: Recovery,
     writing: bool,
@@ -105,6 +107,14 @@ impl Transfer {
             modes,
             ends_line: given.word(Keyword::Advance, process)? != "NO",
         })
+    }
+
+    /// Whether it can belong to `program`, in a process with so many registers.
+    pub fn fits(&self, program: &Program, registers: usize) -> bool {
+        let Recovery { request, status, target } = self.recovery;
+        (request as usize) < program.requests.len()
+            && status < registers
+            && target < program.ops.len()
     }
 
     pub(super) fn unit(&self) -> Option<i64> {

@@ -6,6 +6,8 @@
 //! | unformatted, sequential | its length as a 4-byte integer, its bytes, and its length again; for DEC, see `blocks` |
 //! | direct | RECL bytes, with nothing between |
 
+use serde::{Deserialize, Serialize};
+
 use std::collections::BTreeMap;
 use std::io::SeekFrom;
 
@@ -23,7 +25,7 @@ const DEC_TERMINAL: i64 = 7;
 
 const MARK: usize = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Unit {
     /// `None` for the terminal.
     pub fd: Option<Fd>,
@@ -43,7 +45,7 @@ pub(super) struct Unit {
 }
 
 /// How unformatted sequential records are told apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Framing {
     Marks(Cell),
     Blocks(Cursor),
@@ -58,7 +60,7 @@ impl Framing {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::fortran) struct Units {
     dialect: Dialect,
     open: BTreeMap<i64, Unit>,

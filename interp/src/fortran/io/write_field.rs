@@ -1,9 +1,11 @@
 //! Numbers as text. Where the standard leaves a choice, it is made as gfortran makes it.
 
+use serde::{Deserialize, Serialize};
+
 use super::format::Field;
 
 /// What earlier edits have set for later fields.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Modes {
     pub scale: i32,
     pub plus_signs: bool,

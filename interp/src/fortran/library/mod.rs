@@ -5,7 +5,7 @@
 mod dungeon;
 mod standard;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use trapdoor_machine::pdp11::System;
 
 use super::Settings;
@@ -13,7 +13,7 @@ use super::run::{Halt, Input, Process};
 use super::types::{Span, Type};
 
 /// A set of routines that a recipe can ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Hash)]
 #[serde(rename_all = "kebab-case")]
 pub enum Library {
     /// INIRND and RND, on the `rand` of Seventh Edition Unix.
@@ -71,7 +71,7 @@ fn done() -> Result<Outcome, Halt> {
 }
 
 /// What the routines remember.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
     arguments: Vec<String>,
     /// The time of day.

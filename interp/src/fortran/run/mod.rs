@@ -4,6 +4,8 @@ mod execute;
 mod streams;
 mod text;
 
+use serde::{Deserialize, Serialize};
+
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -56,7 +58,7 @@ impl Halt {
 }
 
 /// A call that has not returned.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Activation {
     pub routine: usize,
     /// The caller's operation.
@@ -71,10 +73,12 @@ pub(super) struct Activation {
     stack: [usize; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Process {
+    #[serde(skip)]
     pub program: Arc<Program>,
     pub name: Arc<str>,
+    #[serde(with = "serde_bytes")]
     pub memory: Vec<u8>,
     pub registers: Vec<i64>,
     /// Never empty.
@@ -314,6 +318,27 @@ impl Process {
                 }
             }
         }
+    }
+
+    /// Gives a process from a snapshot its program. False if it points outside that, or outside itself.
+    pub fn adopt(&mut self, program: &Arc<Program>) -> bool {
+        self.program = program.clone();
+        let (ops, mut end) = (program.ops.len(), 0);
+        let fits = |call: &Activation| {
+            let entry =
+                program.routines.get(call.routine).and_then(|_| program.entry(call.routine));
+            let follows =
+                call.base == end && call.result.is_none_or(|result| result < end.max(1) - 1);
+            end += entry.map_or(0, |entry| program.units[entry.unit].registers);
+            let stacked = call.stack.iter().all(|&top| top <= self.memory.len());
+            entry.is_some() && follows && stacked && call.call.max(call.resume) < ops
+        };
+        !self.calls.is_empty()
+            && self.calls.iter().all(fits)
+            && end == self.registers.len()
+            && self.next < ops
+            && self.top <= self.memory.len()
+            && self.transfers.iter().all(|transfer| transfer.fits(program, end))
     }
 
     /// Each call with the operation that it has reached, the newest first.

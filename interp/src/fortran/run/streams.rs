@@ -3,6 +3,8 @@
 //! Output is held until the pipe has room. Input is taken only once all that is needed has come, so an
 //! operation that has to wait can simply be done again.
 
+use serde::{Deserialize, Serialize};
+
 use std::collections::VecDeque;
 
 use trapdoor_machine::pdp11::{STDIN, STDOUT, System};
@@ -11,7 +13,7 @@ use super::Halt;
 
 const MAX_HELD_MEGABYTES: usize = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::fortran) struct Streams {
     input: VecDeque<u8>,
     output: Vec<u8>,

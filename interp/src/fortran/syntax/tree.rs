@@ -222,7 +222,7 @@ pub(in crate::fortran) enum Action<'a> {
     Io(Io<'a>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::fortran) enum Verb {
     Read,
     Write,

@@ -4,6 +4,7 @@ mod debugging;
 mod errors;
 mod input_output;
 mod language;
+mod snapshots;
 
 use std::sync::Arc;
 
