@@ -14,4 +14,5 @@ pub mod dos;
 pub mod entry;
 pub mod font;
 pub mod image;
+pub mod tables;
 pub mod zp;

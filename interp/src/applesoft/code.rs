@@ -35,7 +35,7 @@ pub(super) struct Code {
     /// By address: an entry for the statement there, then one for some other phrase.
     entries: Vec<u32>,
     /// Which other phrase that is.
-    phrases: Vec<u8>,
+    phrases: Vec<u16>,
     filled: Vec<usize>,
     watched: Option<Range<usize>>,
     /// TXTTAB when the jumps were resolved.
@@ -75,13 +75,13 @@ impl Code {
         let start = usize::from(place.start);
         let slot = if place.phrase == Phrase::Statement { start } else { ADDRESSES + start };
         let mut entry = Entry(self.entries[slot]);
-        if entry.0 == 0 || slot != start && self.phrases[start] != place.phrase as u8 {
+        if entry.0 == 0 || slot != start && self.phrases[start] != place.phrase.key() {
             entry = self.add(memory, place, Checking::Ahead);
             if place.start >= FIRST_CACHED {
                 self.entries[slot] = entry.0;
                 self.filled.push(slot);
                 if slot != start {
-                    self.phrases[start] = place.phrase as u8;
+                    self.phrases[start] = place.phrase.key();
                 }
             }
         }

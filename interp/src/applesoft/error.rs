@@ -1,41 +1,43 @@
 //! Applesoft's errors, and the other ways in which a routine can fail to return.
 
 use trapdoor_machine::apple2::Left;
+use trapdoor_roms::tables::ERRORS;
 
 use super::float::FloatError;
 use super::op::Phrase;
 
-macro_rules! errors {
-    ($($name:ident = $code:literal $message:literal)*) => {
-        /// Each one's value is the code that ONERR finds at 222.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum BasicError { $($name = $code),* }
-
-        /// What stands between `?` and ` ERROR` for a code.
-        pub(super) fn message(code: u8) -> &'static str {
-            match code { $($code => $message,)* _ => "" }
-        }
-    };
+/// Each one's value is the code that ONERR finds at 222.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BasicError {
+    NextWithoutFor = 0,
+    Syntax = 16,
+    ReturnWithoutGosub = 22,
+    OutOfData = 42,
+    IllegalQuantity = 53,
+    Overflow = 69,
+    OutOfMemory = 77,
+    UndefinedStatement = 90,
+    BadSubscript = 107,
+    Redimensioned = 120,
+    DivisionByZero = 133,
+    IllegalDirect = 149,
+    TypeMismatch = 163,
+    StringTooLong = 176,
+    FormulaTooComplex = 191,
+    CannotContinue = 210,
+    UndefinedFunction = 224,
 }
 
-errors! {
-    NextWithoutFor = 0 "NEXT WITHOUT FOR"
-    Syntax = 16 "SYNTAX"
-    ReturnWithoutGosub = 22 "RETURN WITHOUT GOSUB"
-    OutOfData = 42 "OUT OF DATA"
-    IllegalQuantity = 53 "ILLEGAL QUANTITY"
-    Overflow = 69 "OVERFLOW"
-    OutOfMemory = 77 "OUT OF MEMORY"
-    UndefinedStatement = 90 "UNDEF'D STATEMENT"
-    BadSubscript = 107 "BAD SUBSCRIPT"
-    Redimensioned = 120 "REDIM'D ARRAY"
-    DivisionByZero = 133 "DIVISION BY ZERO"
-    IllegalDirect = 149 "ILLEGAL DIRECT"
-    TypeMismatch = 163 "TYPE MISMATCH"
-    StringTooLong = 176 "STRING TOO LONG"
-    FormulaTooComplex = 191 "FORMULA TOO COMPLEX"
-    CannotContinue = 210 "CAN'T CONTINUE"
-    UndefinedFunction = 224 "UNDEF'D FUNCTION"
+/// What stands between `?` and ` ERROR` for a code, which is a place in the run of all messages.
+pub(super) fn message(code: u8) -> &'static str {
+    let mut place = usize::from(code);
+    for message in ERRORS {
+        match place.checked_sub(message.len()) {
+            Some(further) => place = further,
+            None => return &message[place..],
+        }
+    }
+    ""
 }
 
 /// Why a routine does not return to its caller yet.

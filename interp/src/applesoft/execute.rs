@@ -62,6 +62,8 @@ impl Applesoft {
         let instructions = code.instructions();
         let limit = if self.statements_need_attention() { 0 } else { self.apple.clock.limit };
         let mut fac = self.fac();
+        // The start of the newest statement that this loop began, if it began any.
+        let mut begun = 0;
         loop {
             let instruction = &instructions[next];
             next += 1;
@@ -76,8 +78,9 @@ impl Applesoft {
                         && let Some(first) = code.statement(start, self.apple.cpu.s)
                     {
                         self.apple.clock.steps += 1;
-                        next = first;
+                        (next, begun) = (first, start);
                     } else {
+                        self.tell_basic_system(begun);
                         self.publish(fac, end);
                         return self.next_statement();
                     }
@@ -85,17 +88,33 @@ impl Applesoft {
                 Ok(After::Do(routine)) => {
                     self.publish(fac, instruction.text);
                     self.descend(instruction.depth);
-                    routine(self).inspect_err(|_| self.seal_leak(instruction.depth))?;
+                    routine(self).inspect_err(|_| {
+                        self.tell_basic_system(begun);
+                        self.seal_leak(instruction.depth)
+                    })?;
                     self.apple.discard(instruction.depth);
                     fac = self.fac();
                 }
                 Ok(After::Jump(routine)) => {
                     self.apple.clock.spend(instruction.cycles.into());
                     self.publish(fac, instruction.text);
+                    self.tell_basic_system(begun);
                     return routine(self);
                 }
-                Err(exit) => return Err(self.abandon(instruction, fac, exit)),
+                Err(exit) => {
+                    self.tell_basic_system(begun);
+                    return Err(self.abandon(instruction, fac, exit));
+                }
             }
+        }
+    }
+
+    /// BASIC.SYSTEM's hooks ask what kind of statement calls them. None is called within the loop,
+    /// so only its last statement need be told.
+    #[inline(always)]
+    fn tell_basic_system(&mut self, begun: u16) {
+        if self.apple.runs_prodos() && begun != 0 {
+            self.apple.note_statement(begun);
         }
     }
 
@@ -249,7 +268,13 @@ impl Applesoft {
             Op::SkipUnless { x, count } if x != self.apple.cpu.x => return Ok(After::Skip(count)),
             Op::SkipUnless { .. } => {}
             Op::Gosub => self.push_gosub(instruction.text)?,
-            Op::Return => return self.return_from_gosub().map(After::Statement),
+            Op::Return => {
+                let end = self.return_from_gosub()?;
+                return Ok(match self.has_returned_to_machine_code() {
+                    false => After::Statement(end),
+                    true => After::Jump(Self::return_to_machine_code),
+                });
+            }
             Op::Next { named, start } => {
                 if let Some(end) = self.next_iteration(named, start, fac)? {
                     return Ok(After::Statement(end));
@@ -257,6 +282,7 @@ impl Applesoft {
             }
             Op::Do(routine) => return Ok(After::Do(routine)),
             Op::PushReturn => self.apple.push_return(entry::STATEMENT_DONE),
+            Op::DropReturn => self.apple.discard(2),
             Op::Jump(routine) => return Ok(After::Jump(routine)),
             Op::Finish(kind) => {
                 self.note_kind(kind);

@@ -88,7 +88,7 @@ impl Applesoft {
 
     /// FRETMS: gives up a descriptor if it is the newest temporary.
     #[inline(always)]
-    fn release_descriptor(&mut self, descriptor: u16) -> bool {
+    pub(super) fn release_descriptor(&mut self, descriptor: u16) -> bool {
         let is_newest = descriptor == self.apple.memory.word(zp::LASTPT);
         if is_newest {
             let freed = descriptor as u8;
@@ -121,16 +121,29 @@ impl Applesoft {
     /// Assigns FAC's string to FORPNT. Only a heap string that another variable owns is copied.
     pub(super) fn assign_string(&mut self) -> Flow {
         let descriptor = self.fac_descriptor();
-        let mut text = self.text_at(descriptor);
+        let text = self.text_at(descriptor);
         let memory = &self.apple.memory;
         if text.address >= memory.word(zp::FRETOP) && descriptor >= memory.word(zp::VARTAB) {
-            text = self.allocate(text.length)?;
-            self.set_text_at(zp::FAC, text);
-            self.apple.memory.set_word(zp::STRNG1, descriptor);
-            self.append(self.text_at(descriptor));
-        } else {
-            self.release_descriptor(descriptor);
+            return self.assign_copy();
         }
+        self.assign_descriptor(descriptor)
+    }
+
+    /// COPY.
+    #[inline(always)]
+    pub(super) fn assign_descriptor(&mut self, descriptor: u16) -> Flow {
+        self.release_descriptor(descriptor);
+        self.set_text_at(self.apple.memory.word(zp::FORPNT), self.text_at(descriptor));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn assign_copy(&mut self) -> Flow {
+        let descriptor = self.fac_descriptor();
+        let text = self.allocate(self.text_at(descriptor).length)?;
+        self.set_text_at(zp::FAC, text);
+        self.apple.memory.set_word(zp::STRNG1, descriptor);
+        self.append(self.text_at(descriptor));
         self.set_text_at(self.apple.memory.word(zp::FORPNT), text);
         Ok(())
     }

@@ -27,6 +27,23 @@ pub(crate) enum Phrase {
     Assignment,
     /// What follows the `=` of DEF FN. It ends by resuming the phrase that called it.
     FunctionBody,
+    /// What the ROM's routine at this address reads, for machine code that calls it.
+    Routine(u16),
+}
+
+impl Phrase {
+    /// A number that no other phrase has.
+    pub(super) fn key(self) -> u16 {
+        match self {
+            Self::Statement => 0,
+            Self::PrintItems => 1,
+            Self::Expression => 2,
+            Self::Variable => 3,
+            Self::Assignment => 4,
+            Self::FunctionBody => 5,
+            Self::Routine(address) => address,
+        }
+    }
 }
 
 /// A phrase and the address at which it starts.
@@ -117,6 +134,8 @@ pub(super) enum Op {
     Do(Routine),
     /// Pushes the address to which statements return.
     PushReturn,
+    /// Drops the address to which a called statement would return.
+    DropReturn,
     /// Ends the phrase with a routine.
     Jump(Routine),
     /// Ends the phrase by returning a value or variable of this kind.

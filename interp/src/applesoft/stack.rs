@@ -28,6 +28,9 @@ pub(super) const LIMIT: u16 = 9;
 pub(super) const LOOP_LINE: u16 = 14;
 const LOOP_TEXT: u16 = 16;
 
+/// Where a return address leads to machine code of the program's own.
+const MACHINE_CODE: std::ops::Range<u16> = zp::INPUT_BUFFER..0xC000;
+
 /// What the ROM pushes around a constant, oldest first: the calls of an operator, and those of FIN.
 const CALLS_FOR_CONSTANT: [u8; 10] = [0xDE, 0x40, 0x97, 0xEC, 0x63, 0xE7, 0xBB, 0xD8, 0xEB, 0x65];
 /// How many of them lie within the depth of the constant's instruction.
@@ -43,7 +46,7 @@ impl Applesoft {
     /// GTFORPNT: the stack pointer at FORPNT's loop, or else past all the loops on top.
     /// If FORPNT is in the zero page, the newest loop will do.
     #[inline(always)]
-    fn find_loop(&self) -> Result<u8, u8> {
+    pub(super) fn find_loop(&self) -> Result<u8, u8> {
         let memory = &self.apple.memory;
         let variable = memory.word(zp::FORPNT);
         let mut pointer = self.apple.cpu.s;
@@ -172,6 +175,35 @@ impl Applesoft {
         let (line, text) = self.pull_gosub()?;
         self.apple.memory.set_word(zp::CURLIN, line);
         Ok(text.wrapping_add(scan::statement_length(self.apple.memory.tail(text)) as u16))
+    }
+
+    /// Whether the GOSUB just dropped was made by machine code, to which RETURN then goes back.
+    #[inline(always)]
+    pub(super) fn has_returned_to_machine_code(&self) -> bool {
+        MACHINE_CODE.contains(&self.apple.memory.word(top(self.apple.cpu.s) - 2))
+    }
+
+    /// The rest of such a RETURN.
+    pub(super) fn return_to_machine_code(&mut self) -> Flow {
+        self.apple.cpu.s = self.apple.cpu.s.wrapping_sub(GOSUB_SIZE);
+        let end = self.return_from_gosub()?;
+        self.set_text_pointer(end);
+        self.apple.cpu.s = self.apple.cpu.s.wrapping_sub(2);
+        Ok(())
+    }
+
+    /// GOSUB for machine code, whose return address is the bottom of the frame.
+    pub(super) fn gosub_for_machine_code(&mut self) -> Flow {
+        let caller = self.apple.pull_word();
+        self.push_gosub(self.text_pointer())?;
+        self.apple.memory.set_word(top(self.apple.cpu.s) + u16::from(GOSUB_SIZE) - 2, caller);
+        self.jump(entry::GO_TO_LINE)
+    }
+
+    /// CHKMEM.
+    pub(super) fn check_stack(&mut self, words: u8) -> Flow {
+        let least = u16::from(RESERVE) + 2 * u16::from(words);
+        require(u16::from(self.apple.cpu.s) >= least, BasicError::OutOfMemory)
     }
 
     /// POP: forgets the newest GOSUB, and any FOR loops opened since, without jumping.

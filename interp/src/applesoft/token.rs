@@ -1,35 +1,26 @@
 //! The 107 keywords, and the bytes $80 to $EA that stand for them in a program.
 
+use trapdoor_roms::tables::{KEYWORDS, STATEMENTS};
+
 macro_rules! tokens {
-    ($($name:ident $text:literal)*) => {
+    ($($name:ident)*) => {
         /// A keyword. The order is the tokenizer's, which takes the first that matches.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Token { $($name),* }
 
         impl Token {
             pub(crate) const ALL: [Self; 107] = [$(Self::$name),*];
-            const TEXTS: [&'static str; 107] = [$($text),*];
         }
     };
 }
 
 tokens! {
-    End "END" For "FOR" Next "NEXT" Data "DATA" Input "INPUT" Del "DEL" Dim "DIM" Read "READ"
-    Gr "GR" Text "TEXT" PrSlot "PR#" InSlot "IN#" Call "CALL" Plot "PLOT" Hlin "HLIN" Vlin "VLIN"
-    Hgr2 "HGR2" Hgr "HGR" Hcolor "HCOLOR=" Hplot "HPLOT" Draw "DRAW" Xdraw "XDRAW" Htab "HTAB"
-    Home "HOME" Rot "ROT=" Scale "SCALE=" Shload "SHLOAD" Trace "TRACE" Notrace "NOTRACE"
-    Normal "NORMAL" Inverse "INVERSE" Flash "FLASH" Color "COLOR=" Pop "POP" Vtab "VTAB"
-    Himem "HIMEM:" Lomem "LOMEM:" Onerr "ONERR" Resume "RESUME" Recall "RECALL" Store "STORE"
-    Speed "SPEED=" Let "LET" Goto "GOTO" Run "RUN" If "IF" Restore "RESTORE" Ampersand "&"
-    Gosub "GOSUB" Return "RETURN" Rem "REM" Stop "STOP" On "ON" Wait "WAIT" Load "LOAD"
-    Save "SAVE" Def "DEF" Poke "POKE" Print "PRINT" Cont "CONT" List "LIST" Clear "CLEAR"
-    Get "GET" New "NEW"
-    Tab "TAB(" To "TO" Fn "FN" Spc "SPC(" Then "THEN" At "AT" Not "NOT" Step "STEP"
-    Plus "+" Minus "-" Times "*" Divide "/" Power "^" And "AND" Or "OR"
-    Greater ">" Equal "=" Less "<"
-    Sgn "SGN" Int "INT" Abs "ABS" Usr "USR" Fre "FRE" Scrn "SCRN(" Pdl "PDL" Pos "POS" Sqr "SQR"
-    Rnd "RND" Log "LOG" Exp "EXP" Cos "COS" Sin "SIN" Tan "TAN" Atn "ATN" Peek "PEEK" Len "LEN"
-    Str "STR$" Val "VAL" Asc "ASC" Chr "CHR$" Left "LEFT$" Right "RIGHT$" Mid "MID$"
+    End For Next Data Input Del Dim Read Gr Text PrSlot InSlot Call Plot Hlin Vlin Hgr2 Hgr Hcolor
+    Hplot Draw Xdraw Htab Home Rot Scale Shload Trace Notrace Normal Inverse Flash Color Pop Vtab
+    Himem Lomem Onerr Resume Recall Store Speed Let Goto Run If Restore Ampersand Gosub Return Rem
+    Stop On Wait Load Save Def Poke Print Cont List Clear Get New Tab To Fn Spc Then At Not Step
+    Plus Minus Times Divide Power And Or Greater Equal Less Sgn Int Abs Usr Fre Scrn Pdl Pos Sqr Rnd
+    Log Exp Cos Sin Tan Atn Peek Len Str Val Asc Chr Left Right Mid
 }
 
 impl Token {
@@ -43,8 +34,13 @@ impl Token {
         Self::FIRST_BYTE + self as u8
     }
 
+    /// The address of its routine, if it starts a statement.
+    pub(crate) fn routine(self) -> Option<u16> {
+        STATEMENTS.get(self as usize).copied()
+    }
+
     pub(crate) fn text(self) -> &'static str {
-        Self::TEXTS[self as usize]
+        KEYWORDS[self as usize]
     }
 }
 

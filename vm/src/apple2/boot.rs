@@ -3,17 +3,14 @@
 use trapdoor_roms::{entry, zp};
 
 use super::boot_choice::{self, Start};
-use super::key::HIGH_BIT;
 use super::traps::System;
-use super::{Apple2, Banks, Flow, Left, Switches};
+use super::{Apple2, Banks, Flags, Flow, Left, Switches};
 use crate::disk::Disk;
 
 /// What $4E and $4F hold until the host puts a seed there.
 const FIRST_SEED: u16 = 0x1234;
 /// Applesoft's cold start sets all of RND's seed but this last byte.
 const LAST_SEED_BYTE: u8 = 0x58;
-const BANNER: &[u8] = b"Apple //e";
-const BANNER_COLUMN: u16 = 15;
 /// The disk card uses the start of page 3 as a buffer.
 const BOOT_BUFFER: (u16, usize) = (0x0300, 0x56);
 /// Ten minutes of a real drive. The slowest disks start in under two.
@@ -39,9 +36,8 @@ impl Apple2 {
         self.bank_memory();
         self.memory.set_byte(zp::INVFLG, 0xFF);
         self.reset_display();
-        self.home();
-        let banner: Vec<u8> = BANNER.iter().map(|letter| letter | HIGH_BIT).collect();
-        self.memory.write(zp::TEXT_PAGE + BANNER_COLUMN, &banner);
+        self.show_banner();
+        self.set_page_3();
     }
 
     pub(super) fn power_up(&mut self) -> Flow {
@@ -55,7 +51,7 @@ impl Apple2 {
 
     pub(super) fn boot(&mut self) -> Flow {
         self.memory.fill(BOOT_BUFFER.0, BOOT_BUFFER.1, 0);
-        self.cpu.p = 0;
+        self.cpu.p = Flags::NO_INTERRUPTS;
         self.mark_card(self.needs_block_device());
         self.basic_system = Default::default();
         self.overwritten.clear();

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use trapdoor_roms::image::IDENTIFICATION;
+use trapdoor_roms::image;
 use trapdoor_roms::{dos, entry};
 
 use super::memory::RAM_END;
@@ -21,9 +21,8 @@ const BRK: u8 = 0x00;
 /// The ROM's bytes, and a few more so that a whole instruction can be read at the last.
 pub(super) static ROM: LazyLock<Box<[u8; 0x4004]>> = LazyLock::new(|| {
     let mut rom = Box::new([0; 0x4004]);
-    for &(address, bytes) in IDENTIFICATION {
-        rom[usize::from(address - ROM_START)..][..bytes.len()].copy_from_slice(bytes);
-    }
+    let contents = image::contents();
+    rom[..contents.len()].copy_from_slice(&contents);
     rom
 });
 
@@ -90,11 +89,6 @@ impl Apple2 {
             }
             _ => address >= self.system_start() && self.is_in_system(address),
         }
-    }
-
-    /// Whether CHRGET is still Applesoft's, and not some program's own use of those bytes.
-    fn has_plain_chrget(&self) -> bool {
-        self.memory.byte(entry::CHRGET) == BRK && self.memory.byte(entry::CHRGOT) == BRK
     }
 
     /// Whether an address in our DOS is an entry point, or a place where the real one has code and ours none.

@@ -61,7 +61,7 @@ impl Compiler<'_> {
     }
 
     /// Two hi-res coordinates, for a routine that takes them from LINNUM and X.
-    fn point(&mut self, routine: Routine, depth: u8) -> Parsed {
+    pub(super) fn point(&mut self, routine: Routine, depth: u8) -> Parsed {
         self.address(depth + 2)?;
         self.perform(Applesoft::check_dot_column, depth);
         self.expect(b',', depth + 4)?;
@@ -83,6 +83,11 @@ impl Compiler<'_> {
     /// DRAW and XDRAW.
     pub(super) fn shape(&mut self, draw: Routine) -> Parsed {
         self.byte(IN_STATEMENT + 4)?;
+        self.numbered_shape(draw)
+    }
+
+    /// The same, with the shape's number in X.
+    pub(super) fn numbered_shape(&mut self, draw: Routine) -> Parsed {
         self.perform(Applesoft::find_shape, IN_STATEMENT + 2);
         if self.accept(Token::At) {
             self.point(Applesoft::move_to_dot, IN_STATEMENT + 4)?;

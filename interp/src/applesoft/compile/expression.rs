@@ -172,7 +172,7 @@ impl Compiler<'_> {
         operand
     }
 
-    fn operand(&mut self, depth: u8) -> Parsed<Type> {
+    pub(super) fn operand(&mut self, depth: u8) -> Parsed<Type> {
         match self.peek() {
             b'0'..=b'9' | b'.' => self.constant(depth),
             b'A'..=b'Z' => self.variable(Access::Read, depth + 2).map(Type::from),

@@ -10,6 +10,7 @@ mod cost;
 mod display;
 mod expression;
 mod function;
+mod routine;
 mod statement;
 mod variable;
 
@@ -120,6 +121,7 @@ impl<'a> Compiler<'a> {
             Phrase::Statement => return self.statement(),
             Phrase::PrintItems => return self.print_items(),
             Phrase::FunctionBody => return self.function_body(),
+            Phrase::Routine(address) => return self.routine(address),
             Phrase::Expression => self.expression(0)?.into(),
             Phrase::Variable => self.variable(Access::Locate, 0)?,
             Phrase::Assignment => self.assignment(0).map(|()| Kind::Real)?,

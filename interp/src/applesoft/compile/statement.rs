@@ -15,7 +15,7 @@ use crate::applesoft::{Applesoft, Routine, scan};
 pub(super) const IN_STATEMENT: u8 = 2;
 
 /// What comes after a statement's operations so far.
-enum Sequel {
+pub(super) enum Sequel {
     /// The next statement, which must start at TXTPTR.
     Next,
     /// The statement after THEN.
@@ -29,14 +29,32 @@ enum Sequel {
 impl Compiler<'_> {
     pub(super) fn statement(&mut self) -> Parsed {
         self.skip(1);
+        let sequel = self.first_part()?;
+        self.end_statement(sequel)
+    }
+
+    fn first_part(&mut self) -> Parsed<Sequel> {
+        match (self.peek(), self.peek_token()) {
+            (0 | b':', _) => Ok(Sequel::Next),
+            (..0x80, _) => self.assignment(IN_STATEMENT).map(|()| Sequel::Next),
+            (_, Some(token)) if token <= Token::New => {
+                self.skip(1);
+                self.keyword(token)
+            }
+            _ => self.fail(BasicError::Syntax, IN_STATEMENT),
+        }
+    }
+
+    pub(super) fn end_statement(&mut self, mut sequel: Sequel) -> Parsed {
         loop {
-            let sequel = match self.peek() {
-                0 | b':' => Sequel::Next,
-                ..0x80 => self.assignment(IN_STATEMENT).map(|()| Sequel::Next)?,
-                _ => self.keyword()?,
-            };
             match sequel {
-                Sequel::Then => continue,
+                Sequel::Then => {
+                    if !matches!(self.peek(), 0 | b':' | b'A'..=b'Z' | 0x80..) {
+                        self.perform(Applesoft::offer_to_chrget, 0);
+                    }
+                    sequel = self.first_part()?;
+                    continue;
+                }
                 Sequel::Next => {
                     self.peek();
                     self.emit(Op::Continue(self.at), 0);
@@ -51,11 +69,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn keyword(&mut self) -> Parsed<Sequel> {
-        let Some(token) = self.peek_token().filter(|&token| token <= Token::New) else {
-            return self.fail(BasicError::Syntax, IN_STATEMENT);
-        };
-        self.skip(1);
+    pub(super) fn keyword(&mut self, token: Token) -> Parsed<Sequel> {
         let next = |()| Sequel::Next;
         let routine: Routine = match token {
             Token::Let => return self.assignment(IN_STATEMENT).map(next),

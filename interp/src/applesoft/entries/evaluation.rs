@@ -1,18 +1,26 @@
-//! Expressions, variables and strings, for machine code that takes arguments.
+//! Expressions and variables, for machine code that takes arguments.
 
 use trapdoor_machine::apple2::Flags;
+use trapdoor_machine::{KeyWait, Stop};
 use trapdoor_roms::{entry, zp};
 
-use crate::applesoft::error::{Exit, Flow};
+use crate::applesoft::error::{BasicError, Exit, Flow, require};
 use crate::applesoft::float::Float;
-use crate::applesoft::heap::Text;
+use crate::applesoft::name::{Kind, Name};
 use crate::applesoft::op::Phrase;
+use crate::applesoft::variables::{DIMENSION_COUNT, NAME_SIZE, first_element};
 use crate::applesoft::{Applesoft, Routine};
+
+const WHOLE_ARRAY: u8 = 0x40;
 
 pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
         entry::FRMEVL => |_| Err(Exit::Evaluate(Phrase::Expression)),
-        entry::PTRGET => |_| Err(Exit::Evaluate(Phrase::Variable)),
+        entry::ELEMENT | entry::VARIABLE_VALUE => Applesoft::compile_routine,
+        entry::PTRGET => |basic| match basic.apple.memory.byte(zp::SUBFLG) & WHOLE_ARRAY {
+            0 => basic.compile_routine(),
+            _ => basic.find_named_array(),
+        },
         entry::LET => |_| Err(Exit::Evaluate(Phrase::Assignment)),
         entry::GETARYPT => Applesoft::find_named_array,
         entry::FRMNUM => |basic| basic.evaluate_then(&[entry::CHKNUM]),
@@ -34,6 +42,7 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
 
         entry::CHKNUM => |basic| basic.check_type(false),
         entry::CHKSTR => |basic| basic.check_type(true),
+        entry::CHKVAL => |basic| basic.check_type(basic.apple.cpu.p & Flags::CARRY != 0),
         entry::CHKOPN => |basic| basic.expect_for_machine_code(b'('),
         entry::CHKCLS => |basic| basic.expect_for_machine_code(b')'),
         entry::CHKCOM => |basic| basic.expect_for_machine_code(b','),
@@ -54,33 +63,58 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
         }
         entry::SNGFLT => |basic| basic.give(Float::from_u8(basic.apple.cpu.y)),
 
-        entry::STRTXT => Applesoft::take_literal,
-        entry::STRLIT => |basic| basic.take_text(basic.apple.cpu.ya(), [b'"'; 2]).map(drop),
-        entry::GETSPA => {
-            |basic| basic.allocate(basic.apple.cpu.a).and_then(|text| basic.give_registers(text))
-        }
-        entry::STRINI | entry::STRSPA => |basic| {
-            let text = basic.allocate(basic.apple.cpu.a)?;
-            basic.set_text_at(zp::FAC, text);
-            basic.give_registers(text)
+        entry::MAKINT => |basic| {
+            basic.next_byte();
+            basic.jump(entry::MAKINT_HERE)
         },
-        entry::MOVSTR => {
-            returning!(|basic, cpu| basic.append(Text { length: cpu.a, address: cpu.yx() }))
-        }
-        entry::PUTNEW => |basic| basic.give_string(basic.text_at(zp::FAC)),
-        entry::PUTSTR => Applesoft::assign_string,
-        entry::FRESTR => {
-            |basic| basic.check_type(true).and_then(|()| basic.free_for_machine_code())
-        }
-        entry::FREFAC => Applesoft::free_for_machine_code,
-        entry::GARBAG => Applesoft::collect_garbage,
+        entry::MAKINT_HERE => |basic| basic.evaluate_then(&[entry::CHKNUM, entry::MKINT]),
+        entry::MKINT => returning!(|basic, _| basic.set_integer(basic.fac().to_index()?.into())),
+        entry::CONINT_DONE => |basic| {
+            let [high, low] = basic.apple.memory.array(zp::FAC_INTEGER);
+            basic.apple.cpu.x = low;
+            basic.current_byte();
+            require(high == 0, BasicError::IllegalQuantity)
+        },
+
+        entry::FIND_VARIABLE => |basic| {
+            basic.check_variables();
+            let address = basic.find_or_create_variable(basic.last_name())?;
+            basic.apple.cpu.set_ya(address);
+            basic.point_at_entry()
+        },
+        entry::GETARY => |basic| {
+            let array = basic.apple.memory.word(zp::LOWTR);
+            let dimensions = basic.apple.memory.byte(array.wrapping_add(DIMENSION_COUNT));
+            let first = first_element(array, dimensions);
+            basic.apple.cpu.set_ya(first);
+            basic.store(zp::ARYPNT, first.to_le_bytes())
+        },
+        entry::REASON => |basic| basic.make_room(basic.apple.cpu.ya()),
+
+        entry::FRE => |basic| {
+            if basic.noted_kind() == Kind::String {
+                basic.release_fac();
+            }
+            basic.free_memory()
+        },
+        entry::POS => Applesoft::cursor_position,
+        entry::PDL => Applesoft::paddle,
+        entry::PEEK => |basic| match basic.apple.read(basic.fac().to_address()?) {
+            Some(byte) => basic.give(Float::from_u8(byte)),
+            None => Err(basic.apple.stop_at(entry::PEEK, Stop::WantsKey(KeyWait::Polling)).into()),
+        },
+
+        entry::MISMATCH => |_| Err(BasicError::TypeMismatch.into()),
+        entry::SUBERR => |_| Err(BasicError::BadSubscript.into()),
+        entry::DIRECT_ERROR => |_| Err(BasicError::IllegalDirect.into()),
+        entry::UNDFNC => |_| Err(BasicError::UndefinedFunction.into()),
         _ => return None,
     })
 }
 
 impl Applesoft {
     /// FRMEVL, and then each of these entry points in turn.
-    fn evaluate_then(&mut self, sequels: &[u16]) -> Flow {
+    pub(super) fn evaluate_then(&mut self, sequels: &[u16]) -> Flow {
         sequels.iter().rev().for_each(|&sequel| self.apple.push_return(sequel));
         Err(Exit::Evaluate(Phrase::Expression))
     }
@@ -99,15 +133,15 @@ impl Applesoft {
         self.expect_byte(wanted)
     }
 
-    fn free_for_machine_code(&mut self) -> Flow {
-        let text = self.release_fac();
-        self.give_registers(text)
+    fn last_name(&self) -> Name {
+        Name(self.apple.memory.word(zp::VARNAM))
     }
 
-    /// The length in A, and the address in Y,X.
-    fn give_registers(&mut self, text: Text) -> Flow {
-        [self.apple.cpu.x, self.apple.cpu.y] = text.address.to_le_bytes();
-        self.apple.cpu.load_a(text.length);
-        Ok(())
+    /// Points LOWTR at the name of the variable or array just found.
+    pub(crate) fn point_at_entry(&mut self) -> Flow {
+        let value = self.apple.memory.word(zp::VARPNT);
+        let is_element = value >= self.apple.memory.word(zp::ARYTAB);
+        let array = if is_element { self.find_array(self.last_name())? } else { None };
+        self.store(zp::LOWTR, array.unwrap_or(value.wrapping_sub(NAME_SIZE)).to_le_bytes())
     }
 }

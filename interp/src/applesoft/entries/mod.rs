@@ -17,10 +17,36 @@ mod arithmetic;
 mod evaluation;
 mod graphics;
 mod program;
+mod statements;
+mod strings;
 
-use super::Routine;
+use super::error::{Exit, Flow};
+use super::op::Phrase;
+use super::{Applesoft, Routine};
+
+/// Applesoft ends here.
+const MONITOR: u16 = 0xF800;
 
 pub(super) fn routine(address: u16) -> Option<Routine> {
-    let tables = [program::routine, evaluation::routine, arithmetic::routine, graphics::routine];
-    tables.into_iter().find_map(|table| table(address))
+    if address >= MONITOR {
+        return None;
+    }
+    program::routine(address)
+        .or_else(|| evaluation::routine(address))
+        .or_else(|| strings::routine(address))
+        .or_else(|| arithmetic::routine(address))
+        .or_else(|| graphics::routine(address))
+        .or_else(|| statements::routine(address))
+}
+
+impl Applesoft {
+    /// Runs the routine that was called as a phrase: see `compile::routine`.
+    fn compile_routine(&mut self) -> Flow {
+        Err(Exit::Evaluate(Phrase::Routine(self.apple.cpu.pc)))
+    }
+
+    /// The address with its high byte in X and its low byte in A.
+    fn xa(&self) -> u16 {
+        u16::from_le_bytes([self.apple.cpu.a, self.apple.cpu.x])
+    }
 }

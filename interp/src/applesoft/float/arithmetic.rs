@@ -70,7 +70,7 @@ impl Float {
 
     /// MUL10, which adds the number to four times itself and doubles that.
     #[inline]
-    pub(super) fn times_ten(self) -> Result<Self> {
+    pub(crate) fn times_ten(self) -> Result<Self> {
         let number = self.rounded()?;
         if number.is_zero() {
             return Ok(number);
@@ -82,7 +82,7 @@ impl Float {
 
     /// DIV10, for a number that is not negative.
     #[inline]
-    pub(super) fn tenth(self) -> Result<Self> {
+    pub(crate) fn tenth(self) -> Result<Self> {
         Ok(Self::div(self.rounded()?, TEN)?.with_sign(0))
     }
 }

@@ -165,12 +165,12 @@ impl Float {
     }
 
     /// A polynomial in odd powers of a number that has been stored.
-    fn odd_series(self, coefficients: &[u64]) -> Result<Self> {
+    pub(crate) fn odd_series(self, coefficients: &[u64]) -> Result<Self> {
         Self::mul(self, Self::mul(self, self)?.series(coefficients)?)
     }
 
     /// A polynomial, by Horner's rule.
-    fn series(self, coefficients: &[u64]) -> Result<Self> {
+    pub(crate) fn series(self, coefficients: &[u64]) -> Result<Self> {
         let x = self.stored()?;
         // The first product has its operands the other way round.
         let first = Self::mul(Self::from_stored(coefficients[0]), x)?;

@@ -61,7 +61,7 @@ impl Float {
     pub const ZERO: Self = Self(0);
     /// One.
     pub const ONE: Self = Self::from_stored(0x81_0000_0000);
-    const HALF: Self = Self::from_stored(0x80_0000_0000);
+    pub(crate) const HALF: Self = Self::from_stored(0x80_0000_0000);
 
     /// MOVFM: loads a stored number.
     #[inline(always)]
@@ -175,6 +175,17 @@ impl Float {
         }
         let left_decides = !same_sign || stored > computed;
         if left_decides == left.sign_bit() { Ordering::Less } else { Ordering::Greater }
+    }
+
+    /// NORMALIZE.
+    pub(crate) fn normalize(self) -> Self {
+        Self::normalized(self.sign(), self.exponent(), self.fraction())
+    }
+
+    /// COMPLEMENT: the same number, if the mantissa is read as having been in two's complement.
+    pub(crate) fn complemented(self) -> Self {
+        let fraction = self.fraction().wrapping_neg() & FRACTION;
+        Self::new(self.sign_flipped().sign(), self.exponent(), fraction)
     }
 
     /// Loads the five stored bytes, given as one number.

@@ -7,6 +7,7 @@ use trapdoor_roms::{entry, zp};
 use crate::applesoft::error::{BasicError, Exit, Flow, require};
 use crate::applesoft::listing::HEADER;
 use crate::applesoft::op::Phrase;
+use crate::applesoft::token::Token;
 use crate::applesoft::{Applesoft, lines};
 
 /// The high byte of CURLIN in direct mode.
@@ -28,7 +29,7 @@ impl Applesoft {
         require(!self.is_direct(), BasicError::IllegalDirect)
     }
 
-    pub(super) fn is_break_pressed(&self) -> bool {
+    pub(crate) fn is_break_pressed(&self) -> bool {
         self.apple.keyboard.waiting() == Some(key::BREAK)
     }
 
@@ -39,7 +40,10 @@ impl Applesoft {
     /// Whether each statement has to start by way of [`Self::next_statement`].
     #[inline]
     pub(crate) fn statements_need_attention(&self) -> bool {
-        self.is_break_pressed() || self.is_tracing() || self.apple.runs_prodos()
+        self.is_break_pressed()
+            || self.is_tracing()
+            || !self.apple.has_plain_chrget()
+            || self.apple.runs_prodos() && (self.is_direct() || self.apple.watches_statements())
     }
 
     /// The heart of NEWSTT: the byte before the statement that follows `end`, if one does.
@@ -87,15 +91,60 @@ impl Applesoft {
             let label = format!("#{} ", self.current_line());
             self.call(entry::STATEMENT_TRACED, |basic| basic.say(&label))?;
         }
-        Err(Exit::Evaluate(Phrase::Statement))
+        self.read_statement()
     }
 
     fn is_label_due(&mut self) -> bool {
-        if self.apple.runs_prodos() { self.apple.note_statement() } else { self.is_tracing() }
+        match self.apple.runs_prodos() {
+            true => self.apple.note_statement(self.text_pointer()),
+            false => self.is_tracing(),
+        }
+    }
+
+    /// Runs the statement after TXTPTR. A patched CHRGET gets to see its first byte.
+    #[inline]
+    pub(crate) fn read_statement(&mut self) -> Flow {
+        if self.apple.has_plain_chrget() {
+            return Err(Exit::Evaluate(Phrase::Statement));
+        }
+        self.apple.push_return(entry::STATEMENT_READ);
+        self.jump(entry::CHRGET)
+    }
+
+    /// What follows THEN starts with a byte that only a patched CHRGET could have a use for.
+    pub(crate) fn offer_to_chrget(&mut self) -> Flow {
+        if self.apple.has_plain_chrget() {
+            return Ok(());
+        }
+        self.set_text_pointer(self.text_pointer().wrapping_sub(1));
+        self.read_statement()
+    }
+
+    /// Runs the statement whose first byte is in A, and at TXTPTR unless CHRGET has replaced it.
+    pub(crate) fn run_read_statement(&mut self) -> Flow {
+        if self.apple.cpu.a != self.apple.memory.byte(self.text_pointer()) {
+            self.apple.push_return(entry::STATEMENT_DONE);
+            return self.call_statement();
+        }
+        self.set_text_pointer(self.text_pointer().wrapping_sub(1));
+        Err(Exit::Evaluate(Phrase::Statement))
+    }
+
+    /// The same as a subroutine. RETURN's routine tells POP by Y.
+    pub(crate) fn call_statement(&mut self) -> Flow {
+        let first = self.apple.cpu.a;
+        let routine = match first {
+            0 | b':' => return Ok(()),
+            ..0x80 => return self.jump(entry::LET),
+            _ => Token::from_byte(first).and_then(Token::routine).ok_or(BasicError::Syntax)?,
+        };
+        self.apple.cpu.y = first << 1;
+        self.next_byte();
+        self.jump(routine)
     }
 
     /// The rest of ISCNTC, which takes the key through the input hook.
-    pub(super) fn take_break(&mut self) -> Flow {
+    pub(crate) fn take_break(&mut self) -> Flow {
         self.apple.pad_stack(2);
         self.call(entry::BREAK, |basic| Ok(basic.apple.read_key()?))?;
         self.interrupt()
@@ -152,9 +201,15 @@ impl Applesoft {
 
     pub(crate) fn go_to_linnum(&mut self) -> Flow {
         let memory = &self.apple.memory;
-        let number = memory.word(zp::LINNUM);
-        let search =
-            lines::find(memory, lines::start_of_search(memory, number, self.line_end()), number);
+        self.go_to_linnum_from(lines::start_of_search(
+            memory,
+            memory.word(zp::LINNUM),
+            self.line_end(),
+        ))
+    }
+
+    pub(crate) fn go_to_linnum_from(&mut self, first: u16) -> Flow {
+        let search = lines::find(&self.apple.memory, first, self.apple.memory.word(zp::LINNUM));
         require(search.found?, BasicError::UndefinedStatement)?;
         self.set_text_pointer(search.line.wrapping_sub(1));
         self.store(zp::LOWTR, search.line.to_le_bytes())

@@ -15,7 +15,7 @@ const DOT_COLOURS: u8 = 8;
 
 impl Applesoft {
     /// X, which must be below a limit.
-    fn argument_below(&self, limit: u8) -> Flow<u8> {
+    pub(crate) fn argument_below(&self, limit: u8) -> Flow<u8> {
         require(self.apple.cpu.x < limit, BasicError::IllegalQuantity).map(|()| self.apple.cpu.x)
     }
 
@@ -155,8 +155,13 @@ impl Applesoft {
     }
 
     pub(crate) fn start_hi_res(&mut self, page: u8) -> Flow {
-        let switches = &mut self.apple.switches;
-        (switches.graphics, switches.hi_res, switches.mixed) = (true, true, page == hires::PAGE_1);
+        self.apple.switches.mixed = page == hires::PAGE_1;
+        self.show_and_clear(page)
+    }
+
+    /// SETHPG.
+    pub(crate) fn show_and_clear(&mut self, page: u8) -> Flow {
+        (self.apple.switches.graphics, self.apple.switches.hi_res) = (true, true);
         self.apple.bank_memory();
         hires::start(&mut self.apple.memory, page);
         Ok(())
@@ -189,6 +194,15 @@ impl Applesoft {
 
     pub(crate) fn move_to_dot(&mut self) -> Flow {
         self.at_dot(hires::position)
+    }
+
+    /// The end of HFNS.
+    pub(crate) fn give_dot(&mut self) -> Flow {
+        self.at_dot(|_, _, _| ())?;
+        let cpu = &mut self.apple.cpu;
+        cpu.a = cpu.x;
+        [cpu.x, cpu.y] = self.apple.memory.array(zp::LINNUM);
+        Ok(())
     }
 
     pub(crate) fn set_rotation(&mut self) -> Flow {

@@ -13,7 +13,11 @@ const SOME_LINK: [u8; 2] = [1, 1];
 impl Applesoft {
     /// FNDLIN: the line with this number or else the next, and whether it has the number.
     pub(crate) fn find_line(&mut self, number: u16) -> Flow<(u16, bool)> {
-        let search = lines::find(&self.apple.memory, self.apple.memory.word(zp::TXTTAB), number);
+        self.find_line_from(self.apple.memory.word(zp::TXTTAB), number)
+    }
+
+    pub(crate) fn find_line_from(&mut self, first: u16, number: u16) -> Flow<(u16, bool)> {
+        let search = lines::find(&self.apple.memory, first, number);
         self.apple.memory.set_word(zp::LOWTR, search.line);
         self.apple.cpu.set_flag(Flags::CARRY, search.found?);
         Ok((search.line, search.found?))

@@ -47,14 +47,14 @@ impl Applesoft {
         self.say_with_line("\rBREAK\x07")
     }
 
-    fn say_with_line(&mut self, text: &str) -> Flow {
+    pub(crate) fn say_with_line(&mut self, text: &str) -> Flow {
         let place =
             if self.is_direct() { String::new() } else { format!(" IN {}", self.current_line()) };
         self.say(&format!("{text}{place}"))
     }
 
     /// Goes to the ONERR handler. The stack stays as deep as the error left it.
-    pub(super) fn trap_error(&mut self, code: u8) -> Flow {
+    pub(crate) fn trap_error(&mut self, code: u8) -> Flow {
         let memory = &mut self.apple.memory;
         memory.set_array(zp::ERRNUM, [code, memory.byte(zp::REMSTK)]);
         let moves = [

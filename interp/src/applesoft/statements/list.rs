@@ -21,6 +21,11 @@ impl Applesoft {
         if !self.at_end_of_statement() {
             return Ok(());
         }
+        self.list_through(last)
+    }
+
+    /// LIST from LOWTR, where 0 stands for the last line.
+    pub(crate) fn list_through(&mut self, last: u16) -> Flow {
         self.apple.memory.set_word(zp::LINNUM, if last == 0 { u16::MAX } else { last });
         self.apple.discard(2);
         self.list_line()

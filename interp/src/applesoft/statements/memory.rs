@@ -1,5 +1,6 @@
 //! The statements that lay out memory, look into it, or run what is in it.
 
+use trapdoor_machine::apple2::Flags;
 use trapdoor_machine::{KeyWait, Stop};
 use trapdoor_roms::{entry, zp};
 
@@ -61,6 +62,7 @@ impl Applesoft {
         self.apple.push_word(caller);
         self.apple.cpu.load_a(0);
         self.apple.memory.set_byte(zp::OLDTEXT + 1, 0);
+        self.apple.memory.set_byte(zp::SUBFLG, 0);
         self.store(zp::TEMPPT, [zp::TEMPST as u8])
     }
 
@@ -105,7 +107,12 @@ impl Applesoft {
         Err(self.apple.stop_at(entry::WAIT_LOOP, stop).into())
     }
 
+    /// CALL, with the registers that GETADR leaves, which a BRK shows.
     pub(crate) fn call_address(&mut self) -> Flow {
+        let cpu = &mut self.apple.cpu;
+        cpu.x = zp::FAC as u8;
+        cpu.set_flags_by(cpu.y);
+        cpu.set_flag(Flags::CARRY, false);
         self.jump(self.apple.memory.word(zp::LINNUM))
     }
 

@@ -47,7 +47,7 @@ impl Applesoft {
         self.print_characters()
     }
 
-    fn print_characters(&mut self) -> Flow {
+    pub(crate) fn print_characters(&mut self) -> Flow {
         while self.apple.cpu.x != 0 {
             let address = self.apple.memory.word(zp::INDEX).wrapping_add(self.apple.cpu.y.into());
             self.call(entry::STRPRT_NEXT, |basic| {

@@ -1,7 +1,7 @@
 //! The cold start, the `]` prompt, and the reading of a line.
 
 use trapdoor_machine::apple2::key;
-use trapdoor_roms::image::JMP;
+use trapdoor_roms::image::{CHRGET, JMP};
 use trapdoor_roms::{entry, zp};
 
 use super::control::DIRECT;
@@ -26,6 +26,7 @@ impl Applesoft {
             memory.set_byte(vector, JMP);
             memory.set_word(vector + 1, target);
         }
+        memory.write(entry::CHRGET, &CHRGET);
         memory.set_byte(zp::CURLIN + 1, DIRECT);
         memory.set_array(zp::RNDSEED, FIRST_SEED);
         memory.set_array(zp::SPEEDZ, [FULL_SPEED, 0]);
@@ -53,8 +54,18 @@ impl Applesoft {
 
     /// Runs the line in the input buffer, or enters it in the program.
     pub(crate) fn obey_command(&mut self) -> Flow {
-        self.set_text_pointer(zp::INPUT_BUFFER);
+        self.set_text_pointer(zp::INPUT_BUFFER - 1);
         self.apple.memory.set_byte(zp::ERRFLG, self.apple.memory.byte(zp::ERRFLG) >> 1);
+        if !self.apple.has_plain_chrget() {
+            self.apple.push_return(entry::RESTART_WEDGED);
+            return self.jump(entry::CHRGET);
+        }
+        self.skip_text(1);
+        self.obey_text()
+    }
+
+    /// The same for the line at TXTPTR.
+    pub(crate) fn obey_text(&mut self) -> Flow {
         let first = self.current_byte();
         if first == 0 {
             return self.jump(entry::RESTART);
@@ -69,17 +80,25 @@ impl Applesoft {
         if self.apple.memory.byte(zp::LOCK) >= 0x80 {
             return self.run_from_start();
         }
+        let tokens = self.tokenize_text();
+        match number {
+            Some(number) => self.enter_line(number, &tokens),
+            None => self.start_statement(zp::INPUT_BUFFER - 1),
+        }
+    }
+
+    /// PARSE: tokenizes the line at TXTPTR, into the input buffer.
+    pub(crate) fn tokenize_text(&mut self) -> Vec<u8> {
         let typed = self.rest_of_text();
-        let tokens = tokenize(&typed[..scan::line_length(typed)], Origin::Keyboard);
+        let length = scan::line_length(typed).min(u8::MAX.into());
+        let tokens = tokenize(&typed[..length], Origin::Keyboard);
         let end = zp::INPUT_BUFFER + tokens.len() as u16;
         self.apple.memory.write(zp::INPUT_BUFFER, &tokens);
         // The second zero passes for the end marker of a program.
         self.apple.memory.set_byte(end, 0);
         self.apple.memory.set_byte(end + 2, 0);
-        match number {
-            Some(number) => self.enter_line(number, &tokens),
-            None => self.start_statement(zp::INPUT_BUFFER - 1),
-        }
+        self.set_text_pointer(zp::INPUT_BUFFER - 1);
+        tokens
     }
 
     pub(crate) fn run_from_start(&mut self) -> Flow {

@@ -7,6 +7,8 @@ use crate::disk::prodos::{file_type, parse_path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
+    /// One that a program has added.
+    Added,
     Append,
     Bload,
     Brun,
@@ -25,6 +27,7 @@ pub enum Verb {
     In,
     Load,
     Lock,
+    Mtr,
     Nomon,
     Open,
     Position,
@@ -43,7 +46,7 @@ pub enum Verb {
 
 /// What follows a verb, before its parameters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Operand {
+pub enum Operand {
     /// The rest of the line is not looked at.
     Ignored,
     Slot,
@@ -53,7 +56,7 @@ enum Operand {
 }
 
 /// Each verb with its operand and the letters of its parameters. The first that matches counts.
-const VERBS: [(&str, Verb, Operand, &str); 32] = [
+const VERBS: [(&str, Verb, Operand, &str); 33] = [
     ("APPEND", Verb::Append, Operand::Path, "TLSDV"),
     ("BLOAD", Verb::Bload, Operand::Path, "ABELTSDV"),
     ("BRUN", Verb::Brun, Operand::Path, "ABELSDV"),
@@ -71,6 +74,7 @@ const VERBS: [(&str, Verb, Operand, &str); 32] = [
     ("IN#", Verb::In, Operand::Slot, "A"),
     ("LOAD", Verb::Load, Operand::Path, "SDV"),
     ("LOCK", Verb::Lock, Operand::Path, "SDV"),
+    ("MTR", Verb::Mtr, Operand::Ignored, ""),
     ("NOMON", Verb::Nomon, Operand::Ignored, ""),
     ("OPEN", Verb::Open, Operand::Path, "TLSDV"),
     ("POSITION", Verb::Position, Operand::Path, "FRV"),
@@ -116,6 +120,22 @@ impl Command {
     pub fn parse(line: &[u8]) -> Result<Self> {
         let mut text = Text::new(line);
         let (_, verb, operand, letters) = text.verb().ok_or(Error::SYNTAX)?;
+        Self::with_arguments(verb, text, operand, letters)
+    }
+
+    /// A command that a program has added, whose keyword has a given length.
+    pub fn parse_added(
+        line: &[u8],
+        length: usize,
+        operand: Operand,
+        letters: &str,
+    ) -> Result<Self> {
+        let mut text = Text::new(line);
+        (0..length).for_each(|_| _ = text.next());
+        Self::with_arguments(Verb::Added, text, operand, letters)
+    }
+
+    fn with_arguments(verb: Verb, mut text: Text, operand: Operand, letters: &str) -> Result<Self> {
         let mut command = Self { verb, path: vec![], new_path: vec![], parameters: vec![] };
         // After a path, spaces will do in place of the comma.
         let mut separated = false;

@@ -11,6 +11,7 @@ use crate::disk::prodos::{Entry, Name, file_type, parse_path};
 
 /// The opcode that a routine must start with for `PR#A` to accept it.
 const CLD: u8 = 0xD8;
+const GET_FILE_INFO: u8 = 0xC4;
 const FIRST_ROM_ADDRESS: u16 = 0xC000;
 
 impl Session<'_> {
@@ -21,6 +22,7 @@ impl Session<'_> {
             return Ok(Outcome::Done);
         }
         let command = Command::parse(line)?;
+        self.note_parameters(&command);
         match self.dispatch(&command) {
             Err(Error::FILE_NOT_FOUND) if command.verb != Verb::Prefix => {
                 Err(Error::PATH_NOT_FOUND)
@@ -45,7 +47,8 @@ impl Session<'_> {
             Brun => return self.bload(command).map(Outcome::Call),
             Dash => return self.dash(command),
             Bye => return Ok(Outcome::Quit),
-            Nomon => {}
+            Mtr => return Ok(Outcome::Monitor),
+            Nomon | Added => {}
             Pr => self.choose_device(command, global::OUTVECT, global::VECTOUT)?,
             In => self.choose_device(command, global::INVECT, global::VECTIN)?,
             Fre => variables::move_heap(self.kernel.memory, self.kernel.memory.word(zp::MEMSIZ))?,
@@ -112,12 +115,21 @@ impl Session<'_> {
     ) -> Result<(Vec<Name>, Entry)> {
         let path = self.resolve(command, &command.path)?;
         let entry = self.kernel.find(&path)?;
-        self.kernel.memory.set_byte(global::FIFILID, entry.info.file_type);
-        self.kernel.memory.set_word(global::FIAUXID, entry.info.aux_type);
+        // Programs read what the kernel tells of the file from the global page.
+        let spelt = prodos::spell(&path);
+        self.note_path(global::VPATH1, spelt.strip_suffix(b"/").unwrap_or(&spelt));
+        let _ = self.call_with_own_parameters(GET_FILE_INFO);
         if wanted.is_some_and(|wanted| wanted != entry.info.file_type) {
             return Err(Error::TYPE_MISMATCH);
         }
         Ok((path, entry))
+    }
+
+    /// GOSYSTEM.
+    pub(super) fn call_with_own_parameters(&mut self, call: u8) -> Result<()> {
+        let (list, count) = global::parameters(call).ok_or(Code::BAD_CALL)?;
+        self.kernel.memory.set_byte(list, count);
+        Ok(self.kernel.call(call, list)?)
     }
 
     /// As [`Self::existing`], but makes a missing file, unless the command gave a type.

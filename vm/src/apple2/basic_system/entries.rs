@@ -2,6 +2,7 @@
 
 use trapdoor_roms::{entry, zp};
 
+use super::added::Source;
 use super::error::Error;
 use super::hooks::Sequel;
 use super::{BasicSystem, Start, global};
@@ -19,10 +20,12 @@ pub fn routine(address: u16) -> Option<Routine> {
         global::SHOWN => Apple2::show_unshown,
         global::KEY_READ => Apple2::basic_system_key_read,
         global::BRUN_DONE => Apple2::brun_done,
+        global::OFFERED => Apple2::line_offered,
+        global::ADDED_DONE => Apple2::added_done,
         global::QUIT => |apple| Err(apple.quit_prodos()),
         global::WARMDOS => |apple| {
             apple.connect_basic_system();
-            Err(apple.jump(entry::RESTART))
+            Err(apple.jump(entry::RESTART_PROMPT))
         },
         global::DOSCMD => Apple2::obey_buffer,
         global::ERROUT => |apple| {
@@ -33,7 +36,11 @@ pub fn routine(address: u16) -> Option<Routine> {
             apple.enter_from_machine_code();
             apple.say(&Error(apple.cpu.a).text(), Sequel::Return)
         },
-        global::GOSYSTEM => Apple2::call_with_own_parameters,
+        global::GOSYSTEM => |apple| {
+            let call = apple.cpu.a;
+            let result = apple.session().call_with_own_parameters(call);
+            apple.answer(result.map(|()| 0).map_err(|error| error.0))
+        },
         global::BADCALL => |apple| apple.answer(Err(Error::from(Code(apple.cpu.a)).0)),
         global::GETBUFR => |apple| {
             let pages = apple.cpu.a;
@@ -86,12 +93,18 @@ impl Apple2 {
         self.enter_basic_system();
     }
 
+    pub(super) fn buffered_line(&self) -> Vec<u8> {
+        let buffer = self.memory.slice(zp::INPUT_BUFFER, 0x100);
+        buffer.iter().copied().take_while(|byte| byte | HIGH_BIT != RETURN).collect()
+    }
+
     /// DOSCMD, which leaves an error to its caller.
     fn obey_buffer(&mut self) -> Flow {
         self.enter_from_machine_code();
-        let buffer = self.memory.slice(zp::INPUT_BUFFER, 0x100);
-        let line: Vec<u8> =
-            buffer.iter().copied().take_while(|byte| byte | HIGH_BIT != RETURN).collect();
+        let line = self.buffered_line();
+        if self.may_be_added_command(&line) {
+            return self.offer_line(&line, Source::Called);
+        }
         match self.run_command(&line) {
             Ok(outcome) => {
                 self.basic_system.state.registers[0] = 0;
@@ -117,18 +130,8 @@ impl Apple2 {
         self.answer(result.map(|()| 0).map_err(|code| code.0))
     }
 
-    /// GOSYSTEM.
-    fn call_with_own_parameters(&mut self) -> Flow {
-        let call = self.cpu.a;
-        let result = global::parameters(call).ok_or(Code::BAD_CALL).and_then(|(list, count)| {
-            self.memory.set_byte(list, count);
-            self.session().kernel.call(call, list)
-        });
-        self.answer(result.map(|()| 0).map_err(|code| Error::from(code).0))
-    }
-
     /// Returns with a value or an error's code in A, and the carry set for an error.
-    fn answer(&mut self, result: Result<u8, u8>) -> Flow {
+    pub(super) fn answer(&mut self, result: Result<u8, u8>) -> Flow {
         let (Ok(value) | Err(value)) = result;
         self.cpu.load_a(value);
         self.cpu.set_flag(Flags::CARRY, result.is_err());

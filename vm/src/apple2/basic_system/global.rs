@@ -1,7 +1,8 @@
 //! BASIC.SYSTEM's global page, $BE00 to $BEFF, and its vectors in page 3.
 
-use trapdoor_roms::entry::{COUT1, KEYIN};
+use trapdoor_roms::entry::{COUT1, KEYIN, OLDBRK};
 use trapdoor_roms::image::{JMP, RTS};
+use trapdoor_roms::zp;
 
 use crate::apple2::Memory;
 
@@ -31,18 +32,28 @@ pub const DEFSLT: u16 = 0xBE3C;
 pub const DEFDRV: u16 = 0xBE3D;
 /// How many files are open, apart from an EXEC file.
 pub const OPENCNT: u16 = 0xBE4D;
+/// Where an added command goes on once its arguments have been read.
+pub const XTRNADDR: u16 = 0xBE50;
+/// The length of its keyword, less one.
+pub const XLEN: u16 = 0xBE52;
+/// A bit for each argument that it allows.
+pub const PBITS: u16 = 0xBE54;
+/// A bit for each argument that the last command had.
+pub const FBITS: u16 = 0xBE56;
 /// The address of the last BLOAD or BSAVE.
 pub const VADDR: u16 = 0xBE58;
+/// The S and D of the last command that had them.
+const DEFAULT_PARAMETERS: u16 = 0xBE61;
+/// The address of the buffer for a command's path.
+pub const VPATH1: u16 = 0xBE6C;
+/// The same for its second path.
+pub const VPATH2: u16 = 0xBE6E;
 /// Makes the MLI call in A, with the parameters in this page.
 pub const GOSYSTEM: u16 = 0xBE70;
 /// Turns the MLI's error in A into BASIC.SYSTEM's.
 pub const BADCALL: u16 = 0xBE8B;
 /// A plain RTS, which ends the chain of added commands.
 pub const XRETURN: u16 = 0xBE9E;
-/// The type of the file last looked up.
-pub const FIFILID: u16 = 0xBEB8;
-/// Its auxiliary type.
-pub const FIAUXID: u16 = 0xBEB9;
 /// The last offset set, or length asked for.
 pub const SMARK: u16 = 0xBEC8;
 /// The last read's address, then the count asked for, then the count read.
@@ -64,6 +75,10 @@ pub const SHOWN: u16 = 0xB860;
 pub const KEY_READ: u16 = 0xB870;
 /// Where a program started by BRUN returns to.
 pub const BRUN_DONE: u16 = 0xB880;
+/// Where the chain of added commands returns to.
+pub const OFFERED: u16 = 0xB890;
+/// Where an added command returns to.
+pub const ADDED_DONE: u16 = 0xB8A0;
 /// Where the machine stays after BYE.
 pub const QUIT: u16 = 0xBF03;
 /// HIMEM with no file open.
@@ -94,6 +109,7 @@ pub fn install(memory: &mut Memory) {
         memory.set_byte(address, JMP);
         memory.set_word(address + 1, target);
     }
+    memory.set_word(zp::BRKV, OLDBRK);
     // The reset vector, and the byte that vouches for it.
     memory.write(0x3F2, &[0x00, 0xBE, 0x1B]);
     for address in [WARMDOS, DOSCMD, ERROUT, PRINTERR, GETBUFR, FREEBUFR] {
@@ -106,12 +122,13 @@ pub fn install(memory: &mut Memory) {
         memory.set_word(current, console);
     }
     memory.write(DEFSLT, &[6, 1]);
+    memory.write(DEFAULT_PARAMETERS, &[6, 1]);
     memory.set_byte(RSHIMEM, (HIMEM >> 8) as u8);
     // The lists of parameters all point at one buffer for the path, and RENAME's at a second too.
-    for address in [0xBE6C, 0xBEA1, 0xBEAD, 0xBEB0, 0xBEB5, 0xBECC] {
+    for address in [VPATH1, 0xBEA1, 0xBEAD, 0xBEB0, 0xBEB5, 0xBECC] {
         memory.set_word(address, 0xBC0C);
     }
-    for address in [0xBE6E, 0xBEB2] {
+    for address in [VPATH2, 0xBEB2] {
         memory.set_word(address, 0x280);
     }
 }

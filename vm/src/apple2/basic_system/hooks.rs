@@ -6,7 +6,8 @@
 use serde::{Deserialize, Serialize};
 use trapdoor_roms::{entry, zp};
 
-use super::command;
+use super::added::Source;
+use super::command::{self, Verb};
 use super::error::Error;
 use super::statement::{Hush, Statement};
 use super::{Mode, Start, State, global};
@@ -54,6 +55,9 @@ impl Apple2 {
         match (&mut *command, mode) {
             (Some(_), _) if character == RETURN => {
                 let line = command.take().unwrap_or_default();
+                if self.may_be_added_command(&line) {
+                    return self.offer_line(&line, Source::Printed);
+                }
                 return self.obey(&line, Sequel::Return);
             }
             (Some(line), _) if line.len() >= LONGEST_COMMAND => return self.fail(Error::SYNTAX),
@@ -91,14 +95,21 @@ impl Apple2 {
     /// With the echo of the RETURN that ends a line at the prompt.
     fn end_typed_line(&mut self) -> Flow {
         let line = self.memory.slice(zp::INPUT_BUFFER, self.cpu.x.into()).to_vec();
+        if self.may_be_added_command(&line) {
+            return self.offer_line(&line, Source::Typed);
+        }
+        self.pass_typed_line(&line)
+    }
+
+    pub(super) fn pass_typed_line(&mut self, line: &[u8]) -> Flow {
         let state = &self.basic_system.state;
         let first = line.iter().map(|byte| byte & !HIGH_BIT).find(|&byte| byte != b' ');
-        if command::is_plain_run(&line) {
+        if command::is_plain_run(line) {
             self.say(if state.exec.is_some() { b"\r" } else { b"\r\r" }, Sequel::Return)
-        } else if command::verb(&line).is_some() {
+        } else if let Some(verb) = command::verb(line) {
             // Applesoft gets an empty line in its place.
             self.basic_system.state.registers[1] = 0;
-            self.say(b"\r", Sequel::Obey(line))
+            self.say(if verb == Verb::Mtr { b"" } else { b"\r" }, Sequel::Obey(line.to_vec()))
         } else if first.is_none_or(|first| first.is_ascii_digit()) && !state.running {
             self.leave_basic_system()
         } else {
@@ -159,6 +170,9 @@ impl Apple2 {
             .memory
             .slice(zp::INPUT_BUFFER, self.basic_system.state.registers[1].into())
             .to_vec();
+        if self.may_be_added_command(&line) {
+            return self.offer_line(&line, Source::Exec);
+        }
         if command::verb(&line).is_none() || command::is_plain_run(&line) {
             return self.leave_basic_system();
         }

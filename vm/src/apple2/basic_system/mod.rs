@@ -3,6 +3,7 @@
 //! Like DOS 3.3 it sits in the input and output hooks. Unlike DOS it also sees each statement
 //! begin, so a command is whatever a PRINT starts with ctrl-D, wherever the cursor is.
 
+mod added;
 mod catalog;
 mod command;
 mod dispatch;
@@ -91,6 +92,7 @@ enum Outcome {
         line: u16,
     },
     Call(u16),
+    Monitor,
     Reboot,
     Quit,
 }

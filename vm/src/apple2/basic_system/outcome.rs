@@ -38,6 +38,7 @@ impl Apple2 {
         let (routine, then) = match outcome {
             Outcome::Done => return self.say(b"", sequel),
             Outcome::Print(text) => return self.say(&text, sequel),
+            Outcome::Monitor => return self.say(b"", Sequel::Jump(entry::MONZ)),
             Outcome::Reboot => return Err(self.jump(entry::BOOT)),
             Outcome::Quit => return Err(self.quit_prodos()),
             Outcome::Loaded => (entry::SETPTRS, entry::RESTART_PROMPT),

@@ -44,10 +44,10 @@ pub enum Hush {
 }
 
 impl Apple2 {
-    /// Tells BASIC.SYSTEM that a program's statement begins after TXTPTR, and gives whether its
+    /// Tells BASIC.SYSTEM that a program's statement begins after an address, and gives whether its
     /// TRACE label is to be printed. With the output hook taken away, every label is.
-    pub fn note_statement(&mut self) -> bool {
-        let text = self.memory.tail(self.memory.word(zp::TXTPTR).wrapping_add(1));
+    pub fn note_statement(&mut self, start: u16) -> bool {
+        let text = self.memory.tail(start.wrapping_add(1));
         let first = text.iter().copied().find(|&byte| byte != b' ');
         let is_traced = self.memory.byte(zp::TRCFLG) >= HIGH_BIT;
         let state = &mut self.basic_system.state;
@@ -66,6 +66,15 @@ impl Apple2 {
             command.push(b'#');
         }
         is_traced || self.memory.word(zp::CSW) != global::OUTPUT_HOOK
+    }
+
+    /// Whether every statement must be noted, and not only one that goes on to call a hook.
+    #[inline]
+    pub fn watches_statements(&self) -> bool {
+        let state = &self.basic_system.state;
+        state.command.is_some()
+            || !state.running
+            || self.memory.word(zp::CSW) != global::OUTPUT_HOOK
     }
 
     /// Tells BASIC.SYSTEM that an error message follows. READ hides no more than its first RETURN.

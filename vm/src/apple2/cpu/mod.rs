@@ -56,6 +56,12 @@ impl Registers {
     #[inline]
     pub fn load_a(&mut self, value: u8) {
         self.a = value;
+        self.set_flags_by(value);
+    }
+
+    /// N and Z, as a load of this value leaves them.
+    #[inline]
+    pub fn set_flags_by(&mut self, value: u8) {
         self.set_flag(Flags::ZERO, value == 0);
         self.set_flag(Flags::NEGATIVE, value >= 0x80);
     }

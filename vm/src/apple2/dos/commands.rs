@@ -71,7 +71,9 @@ impl Apple2 {
 
     pub(super) fn carry_out(&mut self, command: &Command) -> Flow {
         self.end_transfer();
-        match self.perform(command) {
+        let result = self.perform(command);
+        self.note_chosen_disk();
+        match result {
             Ok(Sequel::Nothing) => Ok(()),
             Ok(Sequel::Show(pieces)) => self.show(pieces),
             Ok(Sequel::Jump(address)) => Err(self.jump(address)),

@@ -13,6 +13,11 @@ pub(super) enum Error {
     LanguageNotAvailable = 1,
     #[error("RANGE ERROR")]
     Range = 2,
+    /// The file manager's own kind of RANGE ERROR.
+    #[error("RANGE ERROR")]
+    BadPortion = 3,
+    #[error("WRITE PROTECTED")]
+    WriteProtected = 4,
     #[error("END OF DATA")]
     EndOfData = 5,
     #[error("FILE NOT FOUND")]
@@ -35,6 +40,24 @@ pub(super) enum Error {
     ProgramTooLarge = 14,
     #[error("NOT DIRECT COMMAND")]
     NotDirectCommand = 15,
+}
+
+impl Error {
+    pub(super) fn from_code(code: u8) -> Option<Self> {
+        use Error::*;
+        #[rustfmt::skip]
+        let all = [
+            LanguageNotAvailable, Range, BadPortion, WriteProtected, EndOfData, FileNotFound,
+            VolumeMismatch, Io, DiskFull, FileLocked, Syntax, NoBuffers, FileTypeMismatch,
+            ProgramTooLarge, NotDirectCommand,
+        ];
+        all.into_iter().find(|&error| error as u8 == code)
+    }
+
+    /// The text for a code. That for 0 comes before every message.
+    pub(super) fn message(code: u8) -> String {
+        Self::from_code(code).map_or("\r\x07\r".into(), |error| error.to_string())
+    }
 }
 
 impl From<dos33::Error> for Error {

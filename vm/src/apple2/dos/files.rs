@@ -1,20 +1,19 @@
 //! The file buffers. Every command that names a file needs a free one, and first closes that name.
 
 use serde::{Deserialize, Serialize};
-use trapdoor_roms::{dos, zp};
+use trapdoor_roms::dos;
 
 use super::errors::Error;
 use crate::apple2::{Apple2, FileInUse};
 use crate::disk::Disk;
 use crate::disk::dos33::{self, FileType, NAME_LENGTH, Name, OpenFile};
 
-const BUFFER_SIZE: u16 = 595;
 pub(super) const DISK_SLOT: u8 = 6;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Buffer {
-    name: Name,
-    drive: usize,
+    pub name: Name,
+    pub drive: usize,
     pub file: OpenFile,
     pub record_length: u16,
 }
@@ -27,19 +26,20 @@ pub(super) enum IfMissing {
 }
 
 impl Apple2 {
-    /// MAXFILES, which moves HIMEM and the bottom of the string heap without moving any string.
+    /// MAXFILES.
     pub(super) fn make_buffers(&mut self, count: u8) {
         self.dos.buffers.resize(count.into(), None);
         self.memory.set_byte(dos::MAXFILES, count);
-        let bottom = dos::BUFFERS_TOP - BUFFER_SIZE * u16::from(count);
-        self.memory.set_word(zp::MEMSIZ, bottom);
-        self.memory.set_word(zp::FRETOP, bottom);
+        self.link_buffers();
     }
 
     /// The first or second name of the last command.
     pub(super) fn file_name(&self, which: u16) -> Name {
-        let bytes = self.memory.slice(dos::FILE_NAME + which * NAME_LENGTH as u16, NAME_LENGTH);
-        Name(std::array::from_fn(|index| bytes[index]))
+        self.name_at(dos::FILE_NAME + which * NAME_LENGTH as u16)
+    }
+
+    pub(super) fn name_at(&self, address: u16) -> Name {
+        Name(std::array::from_fn(|index| self.memory.byte(address.wrapping_add(index as u16))))
     }
 
     pub(super) fn named_buffer(&self) -> Option<usize> {
@@ -51,8 +51,10 @@ impl Apple2 {
     }
 
     pub(super) fn close_buffer(&mut self, index: usize) {
-        self.dos.buffers.get_mut(index).map(Option::take);
         self.dos.exec.take_if(|exec| *exec == index);
+        if self.dos.buffers.get_mut(index).and_then(Option::take).is_some() {
+            self.show_buffer_name(index);
+        }
     }
 
     pub(super) fn close_named(&mut self) {
@@ -77,6 +79,12 @@ impl Apple2 {
 
     fn chosen_drive(&self) -> usize {
         usize::from(self.memory.byte(dos::DRIVE) == 2)
+    }
+
+    /// After a command. One that needed the disk has already failed if it cannot be read.
+    pub(super) fn note_chosen_disk(&mut self) {
+        self.note_exec();
+        let _ = self.note_disk(self.chosen_drive());
     }
 
     /// The disk in the slot and drive last named, whatever its volume.
@@ -106,6 +114,7 @@ impl Apple2 {
         let record_length = self.memory.word(dos::LENGTH).max(1);
         self.dos.current = self.free_buffer()?;
         self.dos.buffers[self.dos.current] = Some(Buffer { name, drive, file, record_length });
+        self.show_buffer_name(self.dos.current);
         Ok(file_type)
     }
 

@@ -4,9 +4,12 @@
 //! their buffers still take their room from HIMEM.
 
 mod commands;
+mod entries;
 mod errors;
 mod files;
 mod hooks;
+mod layout;
+mod manager;
 mod messages;
 mod parse;
 mod programs;
@@ -32,6 +35,9 @@ pub(super) struct Dos {
     unshown: VecDeque<messages::Piece>,
     /// Whether the disk's greeting program has yet to be started.
     greeting_due: bool,
+    /// The files that machine code has opened, newest first, each with the address of its work area.
+    #[serde(default)]
+    managed: Vec<(u16, files::Buffer)>,
 }
 
 pub(super) fn routine(address: u16) -> Option<Routine> {
@@ -56,6 +62,6 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
             Ok(())
         },
         dos::RWTS | dos::RWTS_GUARDED => Apple2::transfer_sector,
-        _ => return None,
+        _ => return entries::routine(address),
     })
 }

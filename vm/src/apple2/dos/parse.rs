@@ -139,6 +139,11 @@ fn spaces(text: &[u8]) -> Parsed<'_, &[u8]> {
     take_while(|byte| byte == b' ').parse(text)
 }
 
+/// The word that starts each command.
+pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|command| command.0)
+}
+
 /// Reads a line of ASCII without its ctrl-D and RETURN. `None` if it starts with no verb.
 pub(super) fn command(line: &[u8]) -> Option<Command<'_>> {
     COMMANDS.iter().find_map(|&(word, verb, takes, letters)| {

@@ -36,6 +36,7 @@ impl Apple2 {
         }
         let [low, high] = dos::WARM.to_le_bytes();
         self.memory.set_array(dos::SOFTEV, [low, high, high ^ 0xA5]);
+        self.lay_out_dos();
         self.memory.set_byte(dos::SLOT, DISK_SLOT);
         self.memory.set_byte(dos::DRIVE, 1);
         self.start_dos_cold()

@@ -70,10 +70,15 @@ pub fn plot(memory: &mut Memory, x: u16, y: u8) {
     Cursor::load(memory).plot(memory);
 }
 
+/// Plots the cursor's dot, in a given byte of its row.
+pub fn plot_in_byte(memory: &mut Memory, column: u8) {
+    Cursor { column, ..Cursor::load(memory) }.plot(memory);
+}
+
 /// HLIN: HPLOT TO. It never steps diagonally, and keeps the colour that the cursor has.
 pub fn line_to(memory: &mut Memory, x: u16, y: u8) {
     let (from_x, from_y) = (memory.word(zp::X0), memory.byte(zp::Y0));
-    let (width, height) = (x.abs_diff(from_x), y.abs_diff(from_y));
+    let (width, height) = (x.wrapping_sub(from_x).cast_signed().unsigned_abs(), y.abs_diff(from_y));
     let [_, across] = x.wrapping_sub(from_x).to_le_bytes();
     let sideways = if across & 0x80 == 0 { Direction::Right } else { Direction::Left };
     let upright = if y > from_y { Direction::Down } else { Direction::Up };
@@ -200,7 +205,7 @@ impl Cursor {
 }
 
 /// A byte has an odd number of dots, so a colour's pattern alternates from one to the next.
-fn shifted(colour: u8) -> u8 {
+pub fn shifted(colour: u8) -> u8 {
     if (0x20..0x60).contains(&(colour & DOTS)) { colour ^ DOTS } else { colour }
 }
 

@@ -110,11 +110,7 @@ impl Apple2 {
             [zp::CSW, zp::KSW].map(|hook| self.memory.word(hook) == entry::EIGHTY);
         self.memory.set_word(zp::CSW, entry::EIGHTY_OUT);
         self.memory.set_word(zp::KSW, entry::EIGHTY_IN);
-        self.memory.set_byte(zp::MODE, mode::NO_MOUSE_TEXT);
-        self.card.is_active = true;
-        self.switches.alternate_characters = true;
-        self.switch_columns(true);
-        self.home();
+        self.turn_on_eighty();
         match (output, input) {
             (true, _) => self.eighty_output(),
             (false, true) => self.read_keyboard(),
@@ -125,6 +121,14 @@ impl Apple2 {
         }
     }
 
+    pub(super) fn turn_on_eighty(&mut self) {
+        self.memory.set_byte(zp::MODE, mode::NO_MOUSE_TEXT);
+        self.card.is_active = true;
+        self.switches.alternate_characters = true;
+        self.switch_columns(true);
+        self.home();
+    }
+
     pub(super) fn eighty_output(&mut self) -> Flow {
         if self.record_output() {
             return self.output_paused();
@@ -133,7 +137,7 @@ impl Apple2 {
         Ok(())
     }
 
-    fn show_in_eighty(&mut self, character: u8) {
+    pub(super) fn show_in_eighty(&mut self, character: u8) {
         self.set_cursor_column(self.cursor_column());
         match character & !HIGH_BIT {
             control @ ..b' ' => self.obey_control(control),

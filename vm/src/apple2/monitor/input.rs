@@ -5,13 +5,45 @@
 use trapdoor_roms::{dos, entry, zp};
 
 use crate::apple2::key::{self, HIGH_BIT};
-use crate::apple2::{Apple2, Flow, basic_system};
+use crate::apple2::{Apple2, Flags, Flow, Routine, basic_system};
 use crate::{KeyWait, Stop};
 
 /// From this length on, each key of a line rings the bell.
 const WARNING_LENGTH: u8 = 0xF8;
 /// How far up the stack GETLN's call can lie, with DOS and another hook below it.
 const DEEPEST_HOOK: u8 = 14;
+
+pub(super) fn routine(address: u16) -> Option<Routine> {
+    Some(match address {
+        entry::RDKEY | entry::RDESC | entry::KEYIN_TAKE => Apple2::read_key,
+        entry::RDKEY_UNMARKED..=entry::RDKEY1 => Apple2::through_input_hook,
+        entry::KEYIN => |apple| {
+            apple.cpu.y = apple.memory.byte(zp::CH);
+            apple.read_keyboard()
+        },
+        entry::RDCHAR | entry::RDCHAR_READ | entry::ESCAPE | entry::ESCAPE_READ => {
+            |apple| apple.read_character(apple.cpu.pc)
+        }
+        entry::ESCNOW | entry::ESCNEW => |apple| apple.read_character(entry::ESCAPE_READ),
+        entry::ESC1 | entry::ESCOLD => returning!(|apple, cpu| apple.escape(cpu.a)),
+        entry::GETLNZ
+        | entry::GETLN
+        | entry::GETLN_PROMPT
+        | entry::GETLN1
+        | entry::GETLN_CANCEL
+        | entry::BCKSPC
+        | entry::NXTCHAR
+        | entry::GETLN_READ
+        | entry::ADDINP
+        | entry::CAPTST
+        | entry::NOTCR
+        | entry::GETLN_WARN_IF
+        | entry::GETLN_WARN
+        | entry::GETLN_ECHOED
+        | entry::GETLN_NEXT => |apple| apple.read_line(apple.cpu.pc),
+        _ => return None,
+    })
+}
 
 impl Apple2 {
     /// RDKEY: a key, to A.
@@ -129,27 +161,36 @@ impl Apple2 {
                 entry::GETLN => {
                     self.call(entry::GETLN1, |apple| apple.send(apple.memory.byte(zp::PROMPT)))?
                 }
+                entry::GETLN_PROMPT => self.call(entry::GETLN1, Self::cout)?,
                 entry::GETLN1 => self.go_on_at(0),
+                entry::BCKSPC if length == 0 => entry::GETLNZ,
+                entry::BCKSPC => self.go_on_at(length - 1),
                 entry::NXTCHAR => {
                     self.call(entry::GETLN_READ, |apple| apple.read_character(entry::RDCHAR))?
                 }
-                entry::GETLN_READ => {
-                    if self.cpu.a == key::RIGHT {
+                entry::GETLN_READ | entry::CAPTST | entry::ADDINP => {
+                    if at == entry::GETLN_READ && self.cpu.a == key::RIGHT {
                         self.cpu.a = self.character_at_cursor();
                     }
                     self.memory.set_byte(place, self.cpu.a);
                     if self.cpu.a == key::RETURN {
                         return self.end_line();
                     }
-                    self.call(entry::GETLN_ECHOED, Self::cout)?
+                    entry::NOTCR
+                }
+                entry::NOTCR => {
+                    self.call(entry::GETLN_ECHOED, |apple| apple.send(apple.memory.byte(place)))?
                 }
                 entry::GETLN_ECHOED => match self.memory.byte(place) {
-                    key::LEFT if length == 0 => entry::GETLNZ,
-                    key::LEFT => self.go_on_at(length - 1),
+                    key::LEFT => entry::BCKSPC,
                     key::CANCEL => entry::GETLN_CANCEL,
                     _ if length < WARNING_LENGTH => entry::GETLN_NEXT,
-                    _ => self.call(entry::GETLN_NEXT, |apple| apple.send(key::BELL))?,
+                    _ => entry::GETLN_WARN,
                 },
+                entry::GETLN_WARN_IF if self.cpu.p & Flags::CARRY == 0 => entry::GETLN_NEXT,
+                entry::GETLN_WARN_IF | entry::GETLN_WARN => {
+                    self.call(entry::GETLN_NEXT, |apple| apple.send(key::BELL))?
+                }
                 _ => length.checked_add(1).map_or(entry::GETLN_CANCEL, |next| self.go_on_at(next)),
             }
         }

@@ -3,7 +3,7 @@
 use trapdoor_roms::{dos, entry, zp};
 
 use crate::apple2::key::{self, HIGH_BIT};
-use crate::apple2::{Apple2, Flow, basic_system};
+use crate::apple2::{Apple2, Flags, Flow, Routine, basic_system};
 use crate::{KeyWait, Stop};
 
 const CYCLES_PER_CHARACTER: u64 = 110;
@@ -11,6 +11,50 @@ const CYCLES_PER_CHARACTER: u64 = 110;
 const BELL_SILENCE: u8 = 0x40;
 const BELL_HALF_WAVES: u8 = 0xC0;
 const BELL_HALF_WAVE: u64 = 546;
+
+pub(super) fn routine(address: u16) -> Option<Routine> {
+    Some(match address {
+        entry::COUT => Apple2::cout_for_machine_code,
+        entry::COUT1 => |apple| apple.cout1().map(|()| apple.leave_cout1()),
+        entry::COUTZ => |apple| apple.show_unless_paused().map(|()| apple.leave_cout1()),
+        entry::VIDWAIT => Apple2::show_unless_paused,
+        entry::OUTPUT_PAUSED => Apple2::output_paused,
+        entry::CROUT => |apple| {
+            apple.cpu.a = key::RETURN;
+            apple.cout_for_machine_code()
+        },
+        entry::CROUT1 => Apple2::end_line,
+        entry::BELL => |apple| apple.send(key::BELL),
+        entry::BELL_IF => |apple| match apple.cpu.a {
+            key::BELL => Err(apple.jump(entry::BELL1)),
+            _ => Ok(()),
+        },
+        entry::BELL1 => returning!(|apple, _| {
+            apple.ring_bell();
+            apple.leave_bell()
+        }),
+        entry::BELL_TONE => returning!(|apple, _| {
+            apple.beep(BELL_HALF_WAVES);
+            apple.leave_bell()
+        }),
+        entry::BELL2 => returning!(|apple, cpu| {
+            apple.beep(cpu.y);
+            apple.leave_bell()
+        }),
+        entry::SETVID => |apple| apple.hook_slot(zp::CSW, 0),
+        entry::OUTPORT => |apple| apple.hook_slot(zp::CSW, apple.cpu.a),
+        entry::OUTPRT => |apple| apple.hook_slot(zp::CSW, apple.memory.byte(zp::A2)),
+        entry::IOPRT => |apple| {
+            let hook = if u16::from(apple.cpu.x) == zp::CSW { zp::CSW } else { zp::KSW };
+            apple.hook_slot(hook, apple.memory.byte(zp::A2))
+        },
+        entry::OUTPRT_MISSED => |_| Ok(()),
+        entry::SETKBD => |apple| apple.hook_slot(zp::KSW, 0),
+        entry::INPORT => |apple| apple.hook_slot(zp::KSW, apple.cpu.a),
+        entry::INPRT => |apple| apple.hook_slot(zp::KSW, apple.memory.byte(zp::A2)),
+        _ => return None,
+    })
+}
 
 /// Adds a character to a transcript, which keeps only text and line ends.
 #[inline]
@@ -39,6 +83,42 @@ impl Apple2 {
             basic_system::OUTPUT_HOOK => self.basic_system_output(),
             _ => self.output_to_device(),
         }
+    }
+
+    /// COUT with the flags that it leaves, on which programs branch.
+    fn cout_for_machine_code(&mut self) -> Flow {
+        let hook = self.memory.word(zp::CSW);
+        self.cout()?;
+        self.leave_cout1();
+        if hook == dos::OUTPUT_HOOK {
+            self.cpu.set_flags_by(self.cpu.x);
+            self.cpu.set_flag(Flags::CARRY, true);
+        }
+        Ok(())
+    }
+
+    fn leave_cout1(&mut self) {
+        self.memory.set_byte(zp::YSAV1, self.cpu.y);
+        self.cpu.set_flags_by(self.cpu.y);
+        self.cpu.set_flag(Flags::CARRY, false);
+    }
+
+    fn leave_bell(&mut self) {
+        self.cpu.y = 0;
+        self.cpu.load_a(0);
+        self.cpu.set_flag(Flags::CARRY, true);
+    }
+
+    fn hook_slot(&mut self, hook: u16, slot: u8) -> Flow {
+        if hook == zp::CSW {
+            self.select_output_slot(slot)
+        } else {
+            self.select_input_slot(slot)
+        }
+        self.memory.set_byte(zp::A2, slot);
+        [self.cpu.y, self.cpu.a] = self.memory.array(hook);
+        self.cpu.x = hook as u8;
+        Ok(())
     }
 
     /// COUT of a given character.
@@ -76,6 +156,20 @@ impl Apple2 {
         self.keyboard.note_activity();
         self.clock.spend(CYCLES_PER_CHARACTER);
         transcribe(&mut self.output.text, self.cpu.a);
+        self.is_held_up()
+    }
+
+    /// VIDWAIT. What enters here has not passed COUT1, and so is in no transcript.
+    fn show_unless_paused(&mut self) -> Flow {
+        if self.is_held_up() {
+            return self.output_paused();
+        }
+        self.show_character(self.cpu.a);
+        Ok(())
+    }
+
+    #[inline]
+    fn is_held_up(&mut self) -> bool {
         let is_held = self.cpu.a == key::RETURN && self.keyboard.waiting() == Some(key::PAUSE);
         if is_held {
             self.keyboard.clear_strobe();
@@ -125,38 +219,5 @@ impl Apple2 {
             self.clock.idle(BELL_HALF_WAVE);
             self.click();
         }
-    }
-
-    pub(super) fn print_word(&mut self, high: u8) -> Flow {
-        self.cpu.a = high;
-        self.call(entry::PRNTX, Self::print_byte)?;
-        self.print_x()
-    }
-
-    pub(super) fn print_x(&mut self) -> Flow {
-        self.cpu.a = self.cpu.x;
-        self.print_byte()
-    }
-
-    pub(super) fn print_byte(&mut self) -> Flow {
-        self.push(self.cpu.a);
-        self.call(entry::PRBYTE_LOW, |apple| apple.print_digit(apple.cpu.a >> 4))?;
-        self.print_low_digit()
-    }
-
-    pub(super) fn print_low_digit(&mut self) -> Flow {
-        let byte = self.pull();
-        self.print_digit(byte)
-    }
-
-    pub(super) fn print_digit(&mut self, digit: u8) -> Flow {
-        self.send(b"0123456789ABCDEF"[usize::from(digit & 0x0F)] | HIGH_BIT)
-    }
-
-    pub(super) fn print_blanks(&mut self) -> Flow {
-        self.push_return(entry::PRBL2_NEXT);
-        self.send(key::SPACE)?;
-        self.return_from_subroutine();
-        Err(crate::apple2::Left)
     }
 }

@@ -81,6 +81,11 @@ impl OpenFile {
         FileType::from_byte(self.type_byte)
     }
 
+    /// Where its first track/sector list lies.
+    pub fn first_list(&self) -> TrackSector {
+        self.first_list
+    }
+
     /// Whether the file was locked when it was opened.
     pub fn is_locked(&self) -> bool {
         self.locked

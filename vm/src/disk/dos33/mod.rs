@@ -13,7 +13,7 @@ pub(super) use catalog::likely_entries;
 pub use catalog::{Entry, FileType, NAME_LENGTH, Name, catalog, deleted_files, find};
 pub use file::OpenFile;
 pub(super) use scan::scan;
-pub use vtoc::free_sectors;
+pub use vtoc::{ADDRESS as VTOC, free_sectors};
 
 use super::{BadSector, DEFAULT_VOLUME, Disk, SECTOR_SIZE, Sector, TrackSector, word};
 

@@ -13,7 +13,8 @@ use super::{EMPTY_SECTOR, Error, LINK, file, pointer, set_pointer};
 use crate::disk::{Disk, MAX_TRACKS, SECTOR_SIZE, Sector, TrackSector, set_word};
 
 pub(super) const CATALOG_TRACK: u8 = 17;
-pub(super) const ADDRESS: TrackSector = TrackSector::new(CATALOG_TRACK, 0);
+/// Where the table of contents lies.
+pub const ADDRESS: TrackSector = TrackSector::new(CATALOG_TRACK, 0);
 /// The tracks that INIT sets aside for DOS itself.
 pub(super) const BOOT_TRACKS: u8 = 3;
 
