@@ -81,7 +81,7 @@ impl Applesoft {
     /// Sets the counter from which games seed RND, and stirs RND's own seed for programs that never do.
     pub fn set_seed(&mut self, seed: u16) {
         self.apple.memory.set_word(zp::RND, seed);
-        self.apple.is_seeded = true;
+        (self.apple.is_seeded, self.apple.seed) = (true, seed);
         let middle = self.apple.memory.word(zp::RNDSEED + 2);
         self.apple.memory.set_word(zp::RNDSEED + 2, middle ^ seed);
     }

@@ -47,7 +47,12 @@ impl Apple2 {
         let row = |row| {
             (0..columns).map(move |column| self.text_place(row_address(row) + text_offset, column))
         };
-        let picture = if hi_res { hires::picture } else { lores::picture };
+        let picture = match (hi_res, self.switches.double && self.switches.columns_80) {
+            (false, false) => lores::picture,
+            (false, true) => lores::double_picture,
+            (true, false) => hires::picture,
+            (true, true) => hires::double_picture,
+        };
         Screen {
             columns: columns.into(),
             cells: (0..Screen::ROWS as u8)

@@ -28,6 +28,7 @@ mod traps;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use trapdoor_roms::zp;
 
 pub use banks::Banks;
 pub use boot_choice::Boot;
@@ -105,6 +106,9 @@ pub struct Apple2 {
     /// Whether the host has put a seed in the counter at $4E, which ProDOS must then not overwrite.
     #[serde(default)]
     pub is_seeded: bool,
+    /// That seed.
+    #[serde(default)]
+    pub seed: u16,
     /// The memory switches.
     #[serde(default)]
     pub banks: Banks,
@@ -141,6 +145,15 @@ impl Apple2 {
         self.game_port.note_key(key | key::HIGH_BIT, self.clock.cycles);
         self.second_start.note_key(key, self.drives[0].as_ref());
         self.loading_since = None;
+        if self.is_seeded && self.runs_own_code() && self.is_waiting_for_key() {
+            self.stir_counter();
+        }
+    }
+
+    /// A disk's own DOS writes over the seed in the counter at $4E, where a real key wait makes a new one.
+    fn stir_counter(&mut self) {
+        self.seed = self.seed.wrapping_mul(25_173).wrapping_add(13_849);
+        self.memory.set_word(zp::RND, self.seed);
     }
 
     /// Ends the run. The next one starts at `address`.

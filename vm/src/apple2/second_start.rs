@@ -105,11 +105,6 @@ impl Rerun {
 }
 
 impl Apple2 {
-    /// Keeps the disk's own DOS from being turned to, since what is to run is not its greeting.
-    pub fn forgo_second_start(&mut self) {
-        self.second_start.origin = None;
-    }
-
     /// Notes what has been added to the transcript since it had this length.
     pub fn note_printed(&mut self, since: usize) {
         if let Some(origin) = &mut self.second_start.origin {
@@ -134,7 +129,7 @@ impl Apple2 {
         disk.set_overlay(overlay).ok()?;
         let mut apple = Self::new(disk);
         apple.memory.set_word(zp::RND, counter);
-        (apple.boot, apple.is_seeded) = (Boot::Disk, self.is_seeded);
+        (apple.boot, apple.is_seeded, apple.seed) = (Boot::Disk, self.is_seeded, self.seed);
         apple.game_port.has_joystick = self.game_port.has_joystick;
         apple.drives[1] = self.drives[1].clone();
         Some(Rerun { apple, keys, printed, landmark })

@@ -44,6 +44,12 @@ impl Apple2 {
         self.system == System::OfTheDisk
     }
 
+    /// Whether our DOS 3.3 or BASIC.SYSTEM is in memory.
+    #[inline]
+    pub fn has_builtin_dos(&self) -> bool {
+        self.system == System::Builtin
+    }
+
     pub(super) fn set_system(&mut self, system: System) {
         self.system = system;
         self.bank_memory();

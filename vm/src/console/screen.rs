@@ -61,4 +61,8 @@ pub enum Graphics {
     LoRes(Vec<u8>),
     /// 192 rows of 40 bytes: seven dots each, lowest bit leftmost, and bit 7 choosing the palette.
     HiRes(Vec<u8>),
+    /// 48 rows of 80 colour numbers.
+    DoubleLoRes(Vec<u8>),
+    /// 192 rows of 80 bytes: seven half-dots each, lowest bit leftmost.
+    DoubleHiRes(Vec<u8>),
 }

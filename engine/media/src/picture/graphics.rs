@@ -12,8 +12,9 @@ const ROW_BYTES: usize = 40;
 const DOTS_PER_BYTE: usize = 7;
 const HI_RES_WIDTH: usize = ROW_BYTES * DOTS_PER_BYTE;
 const LO_RES_BLOCK_HEIGHT: usize = 4;
+const LO_RES_ROWS: usize = Picture::HEIGHT / LO_RES_BLOCK_HEIGHT;
 
-/// A graphics page as a colour monitor shows it: 40 by 48 blocks, or 280 by 192 dots.
+/// A graphics page as a colour monitor shows it: 40 or 80 by 48 blocks, or 280 or 560 by 192 dots.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dots {
     /// The dots in a row.
@@ -26,13 +27,17 @@ impl Dots {
     /// The colours of a page.
     pub fn of(graphics: &Graphics) -> Self {
         match graphics {
-            Graphics::LoRes(blocks) => Self {
-                width: ROW_BYTES,
+            Graphics::LoRes(blocks) | Graphics::DoubleLoRes(blocks) => Self {
+                width: blocks.len() / LO_RES_ROWS,
                 colours: blocks.iter().copied().map(Colour::from_number).collect(),
             },
             Graphics::HiRes(bytes) => Self {
                 width: HI_RES_WIDTH,
                 colours: bytes.chunks(ROW_BYTES).flat_map(artifact_colours).collect(),
+            },
+            Graphics::DoubleHiRes(bytes) => Self {
+                width: Picture::WIDTH,
+                colours: bytes.chunks(2 * ROW_BYTES).flat_map(double_colours).collect(),
             },
         }
     }
@@ -43,13 +48,20 @@ pub(super) fn draw(graphics: &Graphics, monitor: Monitor, lines: &mut [Colour]) 
     let lines = lines.chunks_mut(Picture::WIDTH).enumerate();
     let in_colour = monitor == Monitor::Colour;
     match graphics {
-        Graphics::LoRes(blocks) => {
+        Graphics::LoRes(blocks) | Graphics::DoubleLoRes(blocks) => {
+            let width = blocks.len() / LO_RES_ROWS;
             for (y, line) in lines {
-                let row = &blocks[y / LO_RES_BLOCK_HEIGHT * ROW_BYTES..];
+                let row = &blocks[y / LO_RES_BLOCK_HEIGHT * width..];
                 for (x, half_dot) in line.iter_mut().enumerate() {
-                    let colour = Colour::from_number(row[x / (2 * DOTS_PER_BYTE)]);
+                    let colour = Colour::from_number(row[x * width / Picture::WIDTH]);
                     *half_dot = if in_colour { colour } else { colour.stripe(x) };
                 }
+            }
+        }
+        Graphics::DoubleHiRes(bytes) => {
+            for ((_, line), row) in lines.zip(bytes.chunks(2 * ROW_BYTES)) {
+                let plain = || std::array::from_fn(|x| Colour::lit(is_lit(row, x)));
+                line.copy_from_slice(&if in_colour { double_colours(row) } else { plain() });
             }
         }
         Graphics::HiRes(bytes) => {
@@ -74,6 +86,14 @@ fn is_lit(row: &[u8], x: usize) -> bool {
 
 fn is_delayed(row: &[u8], x: usize) -> bool {
     row[x / DOTS_PER_BYTE] >= 0x80
+}
+
+/// In double hi-res any four half-dots in a row make a colour. They start one half-dot early.
+fn double_colours(row: &[u8]) -> [Colour; Picture::WIDTH] {
+    std::array::from_fn(|x| {
+        let lit = (x.saturating_sub(1)..x + 3).filter(|&near| is_lit(row, near));
+        Colour::from_number(lit.map(|near| 1 << ((near + 1) % 4)).sum())
+    })
 }
 
 fn artifact_colours(row: &[u8]) -> [Colour; HI_RES_WIDTH] {
@@ -131,6 +151,24 @@ mod tests {
                 "{pattern:02X?}"
             );
         }
+    }
+
+    #[test]
+    fn double_hi_res_has_the_colours_of_lo_res() {
+        for (pattern, colour) in [
+            ([0x08, 0x11, 0x22, 0x44], Colour::from_number(1)),
+            ([0x4C, 0x19, 0x33, 0x66], Colour::ORANGE),
+            ([0x66, 0x4C, 0x19, 0x33], Colour::GREEN),
+        ] {
+            let page = Graphics::DoubleHiRes(pattern.repeat(20 * Picture::HEIGHT));
+            assert_eq!(first_line(&page, Monitor::Colour)[2..556], [colour; 554]);
+        }
+    }
+
+    #[test]
+    fn a_double_lo_res_block_is_seven_half_dots_wide() {
+        let line = first_line(&Graphics::DoubleLoRes([9, 12].repeat(40 * 48)), Monitor::Colour);
+        assert_eq!(line[6..8], [Colour::ORANGE, Colour::GREEN]);
     }
 
     #[test]

@@ -15,6 +15,10 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
         card::READ_SECTORS => Apple2::read_boot_sectors,
         card::READ_VALUES => Apple2::read_boot_values,
+        card::READ_SECTORS_PUSHED => |apple| {
+            apple.discard(1);
+            apple.read_boot_sectors()
+        },
         card::BLOCK_DRIVER => Apple2::drive_block,
         card::SMARTPORT => Apple2::call_smartport,
         // Loaders skip the card's first few instructions, which only prepare the rest.

@@ -123,12 +123,22 @@ pub fn step(memory: &mut Memory, direction: Direction) {
 
 /// The dots of the first or the second page.
 pub fn picture(memory: &Memory, second_page: bool) -> Graphics {
+    Graphics::HiRes(bytes(memory, second_page, false).collect())
+}
+
+/// The same, with a byte of auxiliary memory before each.
+pub fn double_picture(memory: &Memory, second_page: bool) -> Graphics {
+    let pairs = bytes(memory, second_page, true).zip(bytes(memory, second_page, false));
+    Graphics::DoubleHiRes(pairs.flat_map(<[u8; 2]>::from).collect())
+}
+
+fn bytes(memory: &Memory, second_page: bool, auxiliary: bool) -> impl Iterator<Item = u8> {
     let page = u16::from(if second_page { PAGE_2 } else { PAGE_1 }) << 8;
-    let line = |y| {
+    let line = move |y| {
         let start = page + line_offset(y);
-        (start..start + u16::from(ROW_BYTES)).map(|address| memory.byte(address))
+        (start..start + u16::from(ROW_BYTES)).map(move |address| memory.bank_byte(address, auxiliary))
     };
-    Graphics::HiRes((0..HEIGHT).flat_map(line).collect())
+    (0..HEIGHT).flat_map(line)
 }
 
 /// A way for the cursor to go.

@@ -62,12 +62,22 @@ pub fn colour_at(memory: &mut Memory, x: u8, y: u8) -> u8 {
 
 /// The blocks of the first or the second page.
 pub fn picture(memory: &Memory, second_page: bool) -> Graphics {
+    Graphics::LoRes(blocks(memory, second_page, false).collect())
+}
+
+/// The same with auxiliary memory's blocks between them, whose colours come out turned by one bit.
+pub fn double_picture(memory: &Memory, second_page: bool) -> Graphics {
+    let turned = blocks(memory, second_page, true).map(|colour| (colour << 1 | colour >> 3) & 0x0F);
+    Graphics::DoubleLoRes(turned.zip(blocks(memory, second_page, false)).flat_map(<[u8; 2]>::from).collect())
+}
+
+fn blocks(memory: &Memory, second_page: bool, auxiliary: bool) -> impl Iterator<Item = u8> {
     let page = if second_page { PAGE_2 } else { PAGE_1 };
-    let row = |y| {
+    let row = move |y| {
         let start = page + row_offset(y / 2);
-        (start..start + u16::from(ROW_BYTES)).map(move |at| memory.byte(at) >> half(y) & 0x0F)
+        (start..start + u16::from(ROW_BYTES)).map(move |at| memory.bank_byte(at, auxiliary) >> half(y) & 0x0F)
     };
-    Graphics::LoRes((0..ROWS).flat_map(row).collect())
+    (0..ROWS).flat_map(row)
 }
 
 /// How far up its byte a row's block lies.
