@@ -159,7 +159,8 @@ mod tests {
 
     #[test]
     fn no_two_characters_look_alike() {
-        let glyphs: HashSet<_> = (FIRST..=CHEQUER).map(glyph).chain((b'@'..=b'_').map(mouse_text)).collect();
+        let glyphs: HashSet<_> =
+            (FIRST..=CHEQUER).map(glyph).chain((b'@'..=b'_').map(mouse_text)).collect();
         assert_eq!(glyphs.len(), 128);
     }
 

@@ -136,7 +136,8 @@ fn bytes(memory: &Memory, second_page: bool, auxiliary: bool) -> impl Iterator<I
     let page = u16::from(if second_page { PAGE_2 } else { PAGE_1 }) << 8;
     let line = move |y| {
         let start = page + line_offset(y);
-        (start..start + u16::from(ROW_BYTES)).map(move |address| memory.bank_byte(address, auxiliary))
+        (start..start + u16::from(ROW_BYTES))
+            .map(move |address| memory.bank_byte(address, auxiliary))
     };
     (0..HEIGHT).flat_map(line)
 }

@@ -68,14 +68,17 @@ pub fn picture(memory: &Memory, second_page: bool) -> Graphics {
 /// The same with auxiliary memory's blocks between them, whose colours come out turned by one bit.
 pub fn double_picture(memory: &Memory, second_page: bool) -> Graphics {
     let turned = blocks(memory, second_page, true).map(|colour| (colour << 1 | colour >> 3) & 0x0F);
-    Graphics::DoubleLoRes(turned.zip(blocks(memory, second_page, false)).flat_map(<[u8; 2]>::from).collect())
+    Graphics::DoubleLoRes(
+        turned.zip(blocks(memory, second_page, false)).flat_map(<[u8; 2]>::from).collect(),
+    )
 }
 
 fn blocks(memory: &Memory, second_page: bool, auxiliary: bool) -> impl Iterator<Item = u8> {
     let page = if second_page { PAGE_2 } else { PAGE_1 };
     let row = move |y| {
         let start = page + row_offset(y / 2);
-        (start..start + u16::from(ROW_BYTES)).map(move |at| memory.bank_byte(at, auxiliary) >> half(y) & 0x0F)
+        (start..start + u16::from(ROW_BYTES))
+            .map(move |at| memory.bank_byte(at, auxiliary) >> half(y) & 0x0F)
     };
     (0..ROWS).flat_map(row)
 }

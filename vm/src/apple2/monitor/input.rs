@@ -55,8 +55,8 @@ impl Apple2 {
 
     pub(super) fn through_input_hook(&mut self) -> Flow {
         match self.memory.word(zp::KSW) {
-            dos::INPUT_HOOK => self.dos_input(),
-            basic_system::INPUT_HOOK => self.basic_system_input(),
+            dos::INPUT_HOOK if self.has_builtin_dos() => self.dos_input(),
+            basic_system::INPUT_HOOK if self.has_builtin_dos() => self.basic_system_input(),
             _ => self.input_from_device(),
         }
     }

@@ -79,8 +79,8 @@ impl Apple2 {
     #[inline]
     pub fn cout(&mut self) -> Flow {
         match self.memory.word(zp::CSW) {
-            dos::OUTPUT_HOOK => self.dos_output(),
-            basic_system::OUTPUT_HOOK => self.basic_system_output(),
+            dos::OUTPUT_HOOK if self.has_builtin_dos() => self.dos_output(),
+            basic_system::OUTPUT_HOOK if self.has_builtin_dos() => self.basic_system_output(),
             _ => self.output_to_device(),
         }
     }
