@@ -9,7 +9,7 @@
 //! | $34, $35, $36 | tracks; sectors a track; bytes a sector |
 //! | $38 | four bytes a track: a set bit is a free sector, the last sector first |
 
-use super::{EMPTY_SECTOR, Error, LINK, file, pointer, set_pointer};
+use super::{EMPTY_SECTOR, Error, LINK, file, likely_entries, pointer, set_pointer};
 use crate::disk::{Disk, MAX_TRACKS, SECTOR_SIZE, Sector, TrackSector, set_word};
 
 pub(super) const CATALOG_TRACK: u8 = 17;
@@ -40,7 +40,11 @@ impl Vtoc {
         let bytes = *disk.sector(ADDRESS)?;
         Ok(Self {
             bytes,
-            tracks: bytes[TRACKS].min(disk.tracks()),
+            tracks: if bytes[TRACKS] == 0 {
+                disk.tracks()
+            } else {
+                bytes[TRACKS].min(disk.tracks())
+            },
             sectors: disk.sectors_per_track(),
         })
     }
@@ -105,7 +109,8 @@ impl Vtoc {
     }
 }
 
-/// Whether the sector looks like a table of contents. DOS itself checks nothing, so one wrong field is forgiven.
+/// Whether the sector looks like a table of contents. DOS itself checks nothing, so one wrong field is forgiven, and
+/// so is a geometry that was left as zeros, if the catalog has files.
 pub(super) fn is_plausible(disk: &Disk) -> bool {
     disk.sector(ADDRESS).is_ok_and(|vtoc| {
         let signs = [
@@ -114,7 +119,9 @@ pub(super) fn is_plausible(disk: &Disk) -> bool {
             (CATALOG_TRACK + 1..=MAX_TRACKS).contains(&vtoc[TRACKS]),
             vtoc[SECTORS] == disk.sectors_per_track(),
         ];
+        let lacks_geometry = vtoc[LINK] == CATALOG_TRACK && vtoc[TRACKS] == 0 && vtoc[SECTORS] == 0;
         signs.iter().filter(|&&holds| !holds).count() <= 1
+            || lacks_geometry && signs[0] && likely_entries(disk).next().is_some()
     })
 }
 

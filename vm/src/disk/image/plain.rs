@@ -9,6 +9,8 @@ use crate::disk::{
 
 const TRACK_SIZE: usize = 16 * SECTOR_SIZE;
 const FLOPPY_SIZE: usize = STANDARD_TRACKS as usize * TRACK_SIZE;
+/// A packet of XMODEM.
+const MOST_PADDING: usize = 128;
 /// An 800K disk. The images of larger volumes often stop after the last block in use.
 const LARGEST_FLOPPY_SIZE: usize = 1600 * BLOCK_SIZE;
 
@@ -23,7 +25,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
     Ok(Image { container, disk, flaw, placement: Placement::Sectors(0) })
 }
 
-/// The disk that these bytes most likely are, if they have a file system or the exact size of a floppy.
+/// The disk that these bytes most likely are, if they have a file system or the size of a floppy.
 pub(super) fn best_fit(bytes: &[u8], likely_order: Layout, volume: u8) -> Option<Disk> {
     // Transfer programs padded files, so a part of a track at the end is ignored.
     let floppy_size = (bytes.len() / TRACK_SIZE * TRACK_SIZE).max(FLOPPY_SIZE);
@@ -38,11 +40,20 @@ pub(super) fn best_fit(bytes: &[u8], likely_order: Layout, volume: u8) -> Option
     let rank = |disk: &Disk| (evidence(disk), dos33::likely_entries(disk).count());
     // Of equals, `max_by_key` takes the last.
     let best = floppies.into_iter().flatten().rev().max_by_key(rank);
-    let best = best.filter(|disk| evidence(disk) > 0 || disk.base.bytes.len() == bytes.len());
+    let best = best.filter(|disk| evidence(disk) > 0 || has_size_of(disk, bytes));
+    // A volume may also be smaller than any floppy.
+    let is_floppy = |size: usize| size <= floppy_size && size.max(bytes.len()) >= FLOPPY_SIZE;
     match best {
-        Some(disk) if stated_size(&disk).is_none_or(|size| size <= floppy_size) => Some(disk),
+        Some(disk) if stated_size(&disk).is_none_or(is_floppy) => Some(disk),
         floppy => volume_of_blocks(bytes).or(floppy),
     }
+}
+
+/// Whether the size alone shows the bytes to be this disk, give or take what transfers added to or lost from an image.
+fn has_size_of(disk: &Disk, bytes: &[u8]) -> bool {
+    let size = disk.base.bytes.len();
+    size == bytes.len()
+        || size == FLOPPY_SIZE && size.abs_diff(bytes.len()) <= MOST_PADDING && bytes.contains(&0)
 }
 
 fn volume_of_blocks(bytes: &[u8]) -> Option<Disk> {
@@ -70,7 +81,12 @@ pub(super) fn with_size(bytes: &[u8], layout: Layout, size: usize, volume: u8) -
 }
 
 fn evidence(disk: &Disk) -> usize {
-    dos33::evidence(disk) + prodos::evidence(disk)
+    dos33::evidence(disk) + prodos::evidence(disk) + usize::from(is_pascal(disk))
+}
+
+/// Pascal's files are not read, but its directory tells the order of the sectors: blocks 0 to 6, no type, then a name.
+fn is_pascal(disk: &Disk) -> bool {
+    disk.block(2).is_ok_and(|block| matches!(block, [0, 0, 6, 0, 0, 0, 1..=7, b'!'..=b'~', ..]))
 }
 
 pub(super) fn write(disk: &Disk, layout: Layout) -> Option<Vec<u8>> {

@@ -5,7 +5,7 @@
 //! | $00 | `2IMG`, then four letters for the program that wrote it |
 //! | $08, $0A | length of the header; version |
 //! | $0C | format: 0 DOS order, 1 ProDOS order, 2 nibbles |
-//! | $10 | flags: the volume number in the low byte, if bit 8 is set |
+//! | $10 | flags: the volume number in the low byte, if bit 8 is set; bit 31 if write-protected |
 //! | $14, $18, $1C | blocks; offset of the disk; its length |
 
 use super::{Container, Image, ImageError, Placement, long, nib, plain, set_long, truncation};
@@ -24,6 +24,7 @@ const DOS_ORDER: usize = 0;
 const PRODOS_ORDER: usize = 1;
 const NIBBLES: usize = 2;
 const HAS_VOLUME: usize = 0x100;
+const LOCKED: usize = 1 << 31;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
     if !bytes.starts_with(SIGNATURE) {
@@ -65,15 +66,30 @@ pub(super) fn write(disk: &Disk) -> Option<Vec<u8>> {
         _ if dos33::is_present(disk) => (DOS_ORDER, disk.in_sector_order()),
         _ => (PRODOS_ORDER, disk.in_block_order()),
     };
-    let mut bytes = OUR_START.to_vec();
-    bytes.resize(HEADER_LENGTH, 0);
-    set_long(&mut bytes, FORMAT, format);
+    let mut bytes = header(format, disk.blocks() as usize, payload.len());
     if disk.volume() != DEFAULT_VOLUME {
         set_long(&mut bytes, FLAGS, HAS_VOLUME | usize::from(disk.volume()));
     }
-    set_long(&mut bytes, BLOCKS, disk.blocks() as usize);
-    set_long(&mut bytes, START, HEADER_LENGTH);
-    set_long(&mut bytes, LENGTH, payload.len());
     bytes.extend(payload);
     Some(bytes)
+}
+
+/// The header for `length` bytes of blocks.
+pub(super) fn header_for_blocks(length: usize) -> Vec<u8> {
+    header(PRODOS_ORDER, length / BLOCK_SIZE, length)
+}
+
+fn header(format: usize, blocks: usize, length: usize) -> Vec<u8> {
+    let mut bytes = OUR_START.to_vec();
+    bytes.resize(HEADER_LENGTH, 0);
+    for (offset, value) in
+        [(FORMAT, format), (BLOCKS, blocks), (START, HEADER_LENGTH), (LENGTH, length)]
+    {
+        set_long(&mut bytes, offset, value);
+    }
+    bytes
+}
+
+pub(super) fn is_locked(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE) && bytes.len() >= HEADER_LENGTH && long(bytes, FLAGS) & LOCKED != 0
 }

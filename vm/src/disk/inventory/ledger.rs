@@ -99,6 +99,11 @@ impl<'a> Ledger<'a> {
         self.indices(unit).any(|index| self.cells[index as usize].owner.is_some())
     }
 
+    /// Whether every map that has a sector marks it as free, and nothing has claimed it.
+    pub(super) fn is_unused(&self, index: u32) -> bool {
+        matches!(self.cells[index as usize], Cell { free: true, allocated: None, owner: None, .. })
+    }
+
     /// Whether the disk is so tangled that the scan must stop.
     pub fn is_spent(&self) -> bool {
         self.allowance == 0

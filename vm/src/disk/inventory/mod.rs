@@ -133,10 +133,7 @@ pub struct Inventory {
 impl Inventory {
     /// Scans a disk, in time and memory that its size bounds.
     pub fn of(disk: &Disk) -> Self {
-        let mut ledger = Ledger::new(disk);
-        let scans = [dos33::scan, prodos::scan, rt11::scan];
-        let mut volumes: Vec<Volume> =
-            scans.iter().filter_map(|scan| scan(disk, &mut ledger)).collect();
+        let (mut volumes, ledger) = scan(disk);
         let damage = ledger.close(volumes.iter_mut().flat_map(|volume| &mut volume.files));
         let (notes, damage) =
             damage.into_iter().partition(|damage| damage.kind == DamageKind::SetAside);
@@ -147,4 +144,17 @@ impl Inventory {
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.volumes.iter().flat_map(|volume| &volume.files).filter(|file| !file.deleted)
     }
+}
+
+fn scan(disk: &Disk) -> (Vec<Volume>, Ledger<'_>) {
+    let mut ledger = Ledger::new(disk);
+    let scans = [dos33::scan, prodos::scan, rt11::scan];
+    (scans.iter().filter_map(|scan| scan(disk, &mut ledger)).collect(), ledger)
+}
+
+/// Whether every unreadable sector is marked as free, and is in no file.
+pub(super) fn lacks_only_free_space(disk: &Disk) -> bool {
+    let (_, ledger) = scan(disk);
+    !ledger.is_spent()
+        && (0..disk.sector_count()).all(|index| disk.read(index).is_ok() || ledger.is_unused(index))
 }

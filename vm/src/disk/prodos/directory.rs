@@ -368,8 +368,9 @@ pub fn find(disk: &Disk, path: &[Name]) -> Result<Entry, Error> {
     })
 }
 
-pub(super) fn format(disk: &mut Disk, name: &Name) -> Result<(), Error> {
-    let end = ROOT_BLOCK + ROOT_BLOCKS;
+pub(super) fn format(disk: &mut Disk, name: &Name, entries: usize) -> Result<(), Error> {
+    let blocks = (entries / usize::from(ENTRIES_PER_BLOCK) + 1) as u16;
+    let end = ROOT_BLOCK + blocks.max(ROOT_BLOCKS);
     for block in ROOT_BLOCK + 1..end {
         link(disk, block - 1, block)?;
     }

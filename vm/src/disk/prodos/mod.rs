@@ -81,9 +81,14 @@ pub fn empty_disk(name: &Name) -> Disk {
 
 /// Wipes the disk and writes an empty directory. Blocks 0 and 1 are reserved, though no loader is written there.
 pub fn format(disk: &mut Disk, name: &Name) -> Result<(), Error> {
+    format_for(disk, name, 0)
+}
+
+/// The same, with a directory that is longer than usual if that is needed for so many `entries`.
+pub(super) fn format_for(disk: &mut Disk, name: &Name, entries: usize) -> Result<(), Error> {
     disk.all_or_nothing(|disk| {
         disk.erase(disk.volume());
-        directory::format(disk, name)?;
+        directory::format(disk, name, entries)?;
         bitmap::format(disk)
     })
 }
