@@ -4,3 +4,4 @@
 
 pub mod applesoft;
 pub mod fortran;
+pub mod pasted;

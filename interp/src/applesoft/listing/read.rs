@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use super::unwrap::{Entry, entries};
 use super::{HEADER, LAST_LINE_NUMBER, ORIGIN, Program};
 use crate::applesoft::scan::line_number;
+use crate::applesoft::token::Token;
 use crate::applesoft::tokenizer::{Origin, tokenize};
+use crate::pasted;
 
+const PROMPT: char = ']';
 /// What DOS can record as a program's length.
 const MOST_BYTES: usize = 0xFFFF;
 /// Room for the longest program with every byte a keyword.
@@ -48,12 +51,12 @@ struct Reader {
 }
 
 impl Program {
-    /// Tokenizes a listing. Lines may come in any order, below a title, or wrapped by LIST.
+    /// Tokenizes a listing. Lines may come in any order, below a title, wrapped by LIST, or pasted from a page.
     pub fn from_listing(text: &str) -> Result<Self, ListingError> {
         if text.len() > MAX_TEXT_MEGABYTES << 20 {
             return Err(ListingError::TooMuchText);
         }
-        let (entries, origin) = entries(&plain(text))?;
+        let (entries, origin) = entries(&pasted::tidy(text, PROMPT))?;
         if entries.is_empty() {
             return Err(ListingError::NoLines);
         }
@@ -69,17 +72,17 @@ impl Program {
     }
 }
 
-/// Undoes what editors and web pages do to text.
-fn plain(text: &str) -> String {
-    let simplified = |character| match character {
-        '\r' => Some('\n'),
-        '\u{201C}' | '\u{201D}' => Some('"'),
-        '\u{2018}' | '\u{2019}' => Some('\''),
-        '\u{FEFF}' | '\u{1A}' => None,
-        _ if !character.is_ascii() && char::is_whitespace(character) => Some(' '),
-        _ => Some(character),
-    };
-    text.replace("\r\n", "\n").chars().filter_map(simplified).collect()
+/// The line in ASCII. A character that an Apple II lacks does no harm in a remark, where it becomes `?`.
+fn ascii(&Entry { row, ref text }: &Entry) -> Result<String, ListingError> {
+    let is_lacking = |character: char| !character.is_ascii() || character == '\0';
+    if let Some((at, character)) = text.char_indices().find(|&(_, found)| is_lacking(found)) {
+        let is_remark =
+            tokenize(&text.as_bytes()[..at], Origin::Keyboard).contains(&Token::Rem.byte());
+        if !is_remark || text.contains('\0') {
+            return Err(ListingError::Character { row, character });
+        }
+    }
+    Ok(text.replace(is_lacking, "?").replace('\t', " "))
 }
 
 impl Reader {
@@ -100,19 +103,12 @@ impl Reader {
         Some(())
     }
 
-    fn line(
-        &mut self,
-        &Entry { row, ref text }: &Entry,
-        origin: Origin,
-    ) -> Result<(), ListingError> {
-        if let Some(character) = text.chars().find(|&c| !c.is_ascii() || c == '\0') {
-            return Err(ListingError::Character { row, character });
-        }
-        let text = text.replace('\t', " ");
+    fn line(&mut self, entry: &Entry, origin: Origin) -> Result<(), ListingError> {
+        let text = ascii(entry)?;
         let (rest, number) = line_number(text.as_bytes());
         let highest = if self.unsorted { u16::MAX } else { LAST_LINE_NUMBER };
         if number > highest.into() {
-            return Err(ListingError::NumberTooHigh { row });
+            return Err(ListingError::NumberTooHigh { row: entry.row });
         }
         let (tokens, link) = (tokenize(rest, origin), self.next_link.take());
         self.lines.push(Typed { number: number as u16, tokens, link });

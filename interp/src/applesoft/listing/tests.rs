@@ -29,6 +29,10 @@ fn ordinary_ways_of_saving_a_listing_give_the_same_program() {
         format!("\u{feff}My Game\n=======\n\n{CLEAN}RUN\n]"),
         CLEAN.replace("PRINT", "?").replace("GOTO", "goto"),
         CLEAN.replace("0 ", "0\t"),
+        CLEAN.replace(": ON", "\n: ON"),
+        CLEAN.lines().map(|line| format!("]{line}\n")).collect(),
+        format!("Try this:\n```basic\n{CLEAN}```\n2 people liked it.\n"),
+        format!("{CLEAN}\0\0\0"),
         format!("25 STOP\n30 END\n{}\n25", reversed.join("\n")),
     ];
     for form in forms {
@@ -47,6 +51,12 @@ fn lines_that_list_wrapped_are_joined() {
 fn a_space_trimmed_from_the_end_of_a_wrapped_row_comes_back() {
     let screen = " 20  PRINT \"THE QUICK BROWN FOXY\n     ONE\"\n";
     assert_eq!(program(screen), program("20 PRINT \"THE QUICK BROWN FOXY ONE\""));
+}
+
+#[test]
+fn a_remark_may_have_characters_that_an_apple_lacks() {
+    assert_eq!(program("1 A = –1: REM © José"), program("1 A = -1: REM ? Jos?"));
+    assert!(Program::from_listing("1 PRINT \"REM é").is_err());
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub(super) struct Entry {
 
 pub(super) fn entries(text: &str) -> Result<(Vec<Entry>, Origin), ListingError> {
     let mut rows: Vec<(usize, &str)> = (1..).zip(text.lines()).collect();
-    rows.retain(|(_, row)| !is_chatter(row));
+    rows.retain(|(_, row)| !row.trim().is_empty());
     let title = rows.iter().take_while(|(_, row)| !is_numbered(row) && !is_directive(row)).count();
     rows.drain(..title);
     // A space at the end of an unclosed string counts, unless it is padding that all rows have.
@@ -57,6 +57,10 @@ pub(super) fn entries(text: &str) -> Result<(Vec<Entry>, Origin), ListingError> 
             Some(entry) if after_full_row || indent(row) > first_indent => {
                 entry.text.push_str(row.trim_start());
             }
+            // Magazines gave each statement a row of its own.
+            Some(entry) if row.trim_start().starts_with(':') || entry.text.ends_with(':') => {
+                entry.text.push_str(row.trim_start());
+            }
             Some(_) => return Err(ListingError::Unnumbered { row: number }),
         }
         previous_width = width;
@@ -72,12 +76,6 @@ fn is_list_output(rows: &[(usize, &str)]) -> bool {
         .map(indent)
         .collect();
     4 * gaps.iter().filter(|&&gap| gap == 2).count() > 3 * gaps.len()
-}
-
-/// Blank rows, and what is typed around a listing.
-fn is_chatter(row: &str) -> bool {
-    let command = |word: &&str| row.trim_end().eq_ignore_ascii_case(word);
-    row.trim().is_empty() || row.starts_with(']') || ["RUN", "LIST", "NEW"].iter().any(command)
 }
 
 fn is_numbered(row: &str) -> bool {
