@@ -26,6 +26,11 @@ pub enum LoadError {
     /// It needs more memory than there is.
     #[error("the program does not fit in a PDP-11's address space")]
     TooLarge,
+    /// It is for a later Unix.
+    #[error(
+        "a 2.11BSD program, whose system calls Trapdoor lacks; only those of Seventh Edition Unix and RT-11 run"
+    )]
+    Berkeley,
     /// It cannot be read from its volume.
     #[error(transparent)]
     Volume(#[from] disk::rt11::Error),

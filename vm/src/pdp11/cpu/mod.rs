@@ -7,6 +7,7 @@ mod dispatch;
 mod execute;
 mod fpu;
 mod operand;
+mod retry;
 #[cfg(test)]
 mod tests;
 

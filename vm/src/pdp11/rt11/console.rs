@@ -8,7 +8,7 @@ const CTRL_C: u8 = 3;
 /// `BCS .-2`, by which .TTYIN waits.
 const RETRY_IF_NO_KEY: u16 = 0o103776;
 /// A program that only looks for a key is made to wait for one at this look.
-const MAX_POLLS: u16 = 1000;
+pub(super) const MAX_POLLS: u16 = 1000;
 /// Ends a string for .PRINT without ending the line.
 const NO_NEW_LINE: u8 = 0o200;
 
@@ -70,7 +70,7 @@ impl Monitor<'_, '_> {
     }
 
     /// A console has no end of file, so the job ends with the last key.
-    fn take_typing(&mut self, single_keys: bool) -> Request {
+    pub(super) fn take_typing(&mut self, single_keys: bool) -> Request {
         self.system.kernel.teletype.modes = Modes { single_keys, no_echo: single_keys };
         let mut keys = [0; 256];
         let count = self.system.read(STDIN, &mut keys).map_err(|_| Failure::Wait)?;

@@ -6,6 +6,7 @@ mod channels;
 mod console;
 mod csi;
 mod load;
+mod registers;
 mod requests;
 #[cfg(test)]
 mod tests;
@@ -123,6 +124,15 @@ pub(super) fn run(
 
 impl Monitor<'_, '_> {
     fn trap(&mut self, trap: Trap) -> Request {
+        match trap {
+            Trap::NoMemory(address) if registers::ADDRESSES.contains(&address) => {
+                self.use_register(address)
+            }
+            _ => self.take_vector(trap),
+        }
+    }
+
+    fn take_vector(&mut self, trap: Trap) -> Request {
         let vector = match trap {
             Trap::Emt(code) => return self.request(code),
             Trap::OddAddress(_) | Trap::NoMemory(_) => low::BUS_ERROR_VECTOR,

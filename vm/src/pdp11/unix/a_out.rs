@@ -3,6 +3,7 @@
 //! The header is eight words: magic, the sizes of text, data, zeroed data and symbols, the entry point, and two more.
 //! Text and data follow it. Text goes to address 0, and the magic number says where data goes.
 
+use crate::disk::image::is_unix_disk;
 use crate::pdp11::cpu::{Cpu, PC, SP, SPACE, word_at};
 use crate::pdp11::{Errno, LoadError};
 
@@ -12,6 +13,8 @@ const PLAIN: u16 = 0o407;
 const SHARED_TEXT: u16 = 0o410;
 /// Data starts at 0 in a space of its own.
 const SPLIT: u16 = 0o411;
+/// Berkeley's programs with overlays, in one space and in two.
+const OVERLAID: [u16; 2] = [0o430, 0o431];
 
 const HEADER_SIZE: usize = 16;
 /// Memory is mapped in pages of this size, and the stack has at least the last.
@@ -23,8 +26,26 @@ pub(super) const MAX_ARGUMENT_BYTES: usize = 5120;
 pub fn is_a_out(bytes: &[u8]) -> bool {
     // The last two words keep a BASIC program that begins with a length of 263 from passing for one.
     bytes.len() >= 2
-        && (PLAIN..=SPLIT).contains(&word_at(bytes, 0))
+        && ((PLAIN..=SPLIT).contains(&word_at(bytes, 0)) || OVERLAID.contains(&word_at(bytes, 0)))
         && matches!(bytes.get(12..HEADER_SIZE), None | Some([0, 0, 0 | 1, 0]))
+        // A disk's boot block may have been copied there with its header.
+        && !is_unix_disk(bytes)
+}
+
+/// 2.11BSD passes arguments on the stack, so code follows a call where V7 has the address of a buffer or a name.
+fn has_berkeley_calls(body: &[u8]) -> bool {
+    const READ_WRITE_OPEN: [u16; 3] = [0o104403, 0o104404, 0o104405];
+    const JMP: u16 = 0o167;
+    const BCC_PAST_JMP: u16 = 0o103002;
+    const BCS_PAST_RTS: u16 = 0o103401;
+    const RTS: u16 = 0o207;
+    body.windows(6).step_by(2).any(|code| {
+        READ_WRITE_OPEN.contains(&word_at(code, 0))
+            && matches!(
+                [2, 4].map(|at| word_at(code, at)),
+                [JMP, _] | [BCC_PAST_JMP, JMP] | [BCS_PAST_RTS, RTS]
+            )
+    })
 }
 
 /// A processor that is ready at the entry point, and the end of the program's data.
@@ -37,6 +58,9 @@ pub(super) fn load(bytes: &[u8]) -> Result<(Cpu, u16), LoadError> {
     let [text, data, zeroed] = [2, 4, 6].map(|at| usize::from(word_at(header, at)));
     let body = body.get(..text + data).ok_or(truncated(HEADER_SIZE + text + data))?;
     let magic = word_at(header, 0);
+    if OVERLAID.contains(&magic) || has_berkeley_calls(body) {
+        return Err(LoadError::Berkeley);
+    }
     let data_start = match magic {
         PLAIN => text,
         SHARED_TEXT => text.next_multiple_of(PAGE),
