@@ -29,6 +29,7 @@ fn ordinary_ways_of_saving_a_listing_give_the_same_program() {
         format!("\u{feff}My Game\n=======\n\n{CLEAN}RUN\n]"),
         CLEAN.replace("PRINT", "?").replace("GOTO", "goto"),
         CLEAN.replace("0 ", "0\t"),
+        CLEAN.replace("\n", "\nREM A NOTE\n// another\n"),
         CLEAN.replace(": ON", "\n: ON"),
         CLEAN.lines().map(|line| format!("]{line}\n")).collect(),
         format!("Try this:\n```basic\n{CLEAN}```\n2 people liked it.\n"),

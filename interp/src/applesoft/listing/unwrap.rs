@@ -35,7 +35,7 @@ pub(super) fn entries(text: &str) -> Result<(Vec<Entry>, Origin), ListingError> 
 
     let mut entries: Vec<Entry> = Vec::new();
     let mut previous_width = 0;
-    for (number, row) in rows {
+    for (number, row) in rows.into_iter().filter(|(_, row)| margin.is_some() || !is_comment(row)) {
         let after_full_row = previous_width + INDENT >= margin.unwrap_or(MARGINS[0].1);
         let out_of_column =
             if indented { indent(row) >= INDENT } else { indent(row) < first_indent };
@@ -76,6 +76,12 @@ fn is_list_output(rows: &[(usize, &str)]) -> bool {
         .map(indent)
         .collect();
     4 * gaps.iter().filter(|&&gap| gap == 2).count() > 3 * gaps.len()
+}
+
+/// A note between the lines, which would do nothing if it were typed.
+fn is_comment(row: &str) -> bool {
+    let word = row.split(char::is_whitespace).next().unwrap_or_default();
+    word.eq_ignore_ascii_case("REM") || word == "#" || word.starts_with("//")
 }
 
 fn is_numbered(row: &str) -> bool {

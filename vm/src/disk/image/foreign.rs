@@ -3,14 +3,15 @@
 use super::{Image, ImageError};
 use crate::disk::BLOCK_SIZE;
 
-const REFUSED: [(&[u8], &str); 7] = [
-    (b"A2R2\xFF", FLUX_CAPTURE),
-    (b"A2R3\xFF", FLUX_CAPTURE),
-    (b"MOOF\xFF", "a MOOF image, which is of a Macintosh disk"),
-    (b"fZink\0", "an AppleLink archive; unpack it first, with CiderPress2"),
-    (b"FiLeStArTfIlEsTaRt", "a BinSCII file; decode it first, with CiderPress2"),
-    (b"SIT!", STUFFIT),
-    (b"StuffIt (c)", STUFFIT),
+/// An offset, the signature there, and what to say.
+const REFUSED: [(usize, &[u8], &str); 7] = [
+    (0, b"A2R2\xFF", FLUX_CAPTURE),
+    (0, b"A2R3\xFF", FLUX_CAPTURE),
+    (0, b"MOOF\xFF", "a MOOF image, which is of a Macintosh disk"),
+    (4, b"fZink", "an AppleLink archive; unpack it first, with CiderPress2"),
+    (0, b"FiLeStArTfIlEsTaRt", "a BinSCII file; decode it first, with CiderPress2"),
+    (0, b"SIT!", STUFFIT),
+    (0, b"StuffIt (c)", STUFFIT),
 ];
 const FLUX_CAPTURE: &str = "an A2R flux capture; export it as WOZ first, with Applesauce";
 const STUFFIT: &str = "a StuffIt archive; unpack it first, with unar";
@@ -19,8 +20,10 @@ const STUFFIT: &str = "a StuffIt archive; unpack it first, with unar";
 const SMALLEST_UNIX_DISK: usize = 250_000;
 
 pub(super) fn refuse_by_signature(bytes: &[u8]) -> Result<Image, ImageError> {
-    let refused = REFUSED.iter().find(|(start, _)| bytes.starts_with(start));
-    Err(refused.map_or(ImageError::Unknown, |(_, message)| ImageError::Unsupported(message)))
+    let refused = REFUSED
+        .iter()
+        .find(|(at, signature, _)| bytes.get(*at..at + signature.len()) == Some(signature));
+    Err(refused.map_or(ImageError::Unknown, |(.., message)| ImageError::Unsupported(message)))
 }
 
 pub(super) fn refuse_unix(bytes: &[u8]) -> Result<Image, ImageError> {

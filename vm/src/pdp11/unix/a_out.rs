@@ -39,13 +39,16 @@ fn has_berkeley_calls(body: &[u8]) -> bool {
     const BCC_PAST_JMP: u16 = 0o103002;
     const BCS_PAST_RTS: u16 = 0o103401;
     const RTS: u16 = 0o207;
-    body.windows(6).step_by(2).any(|code| {
+    let calls = body.windows(6).step_by(2).filter(|code| {
         READ_WRITE_OPEN.contains(&word_at(code, 0))
             && matches!(
                 [2, 4].map(|at| word_at(code, at)),
                 [JMP, _] | [BCC_PAST_JMP, JMP] | [BCS_PAST_RTS, RTS]
             )
-    })
+    });
+    // An offset in V7 code can look like one such call, but its C programs start otherwise.
+    let c_start = [0o170011, 0o162706, 4, 0o10600, 0o16620].map(u16::to_le_bytes);
+    calls.count() > 1 || body.starts_with(c_start.as_flattened())
 }
 
 /// A processor that is ready at the entry point, and the end of the program's data.
