@@ -46,6 +46,7 @@ addresses! {
     FOR = 0xD766 "FOR."
     NEWSTT = 0xD7D2 "Goes on after the statement that ends at TXTPTR."
     STATEMENT = 0xD805 "Runs the statement after TXTPTR."
+    TRACE_MARKED = 0xD813 "STATEMENT after the # of TRACE. BASIC.SYSTEM looks for this on the stack."
     STATEMENT_TRACED = 0xD81D "STATEMENT after TRACE has printed."
     STATEMENT_READ = 0xD820 "STATEMENT after its CHRGET."
     STATEMENT_DONE = 0xD823 "Where a statement returns."

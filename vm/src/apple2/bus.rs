@@ -1,12 +1,12 @@
 //! What a program meets at an address: RAM, the soft switches at $C0xx, or ROM.
 
+use trapdoor_roms::{card, entry};
+
 use super::Apple2;
 use super::key::HIGH_BIT;
 use super::memory::RAM_END;
 
 const SLOT_ROMS: u16 = 0xC100;
-const DISK_CARD: u16 = trapdoor_roms::card::START;
-const END_OF_DISK_CARD: u16 = DISK_CARD + 0x100;
 /// Cycles in a video frame, and those in which the picture is drawn.
 const FRAME: u64 = 17_030;
 const PICTURE: u64 = 12_480;
@@ -37,8 +37,14 @@ impl Apple2 {
         match address {
             RAM_END..SLOT_ROMS => self.read_switch(address as u8),
             ..RAM_END => self.read_from_system(address),
-            // A slot's marks are hidden along with the rest of its ROM.
-            DISK_CARD..END_OF_DISK_CARD if self.banks.internal_rom => Some(0),
+            // The marks of a card that is switched out, and of the empty slot 3, read as nothing.
+            _ if address & 0xFF00 == card::START && self.banks.internal_rom => Some(0),
+            _ if address & 0xFF00 == entry::EIGHTY
+                && self.banks.slot_3_rom
+                && !self.banks.internal_rom =>
+            {
+                Some(0)
+            }
             _ => Some(self.memory.mapped_byte(address)),
         }
     }

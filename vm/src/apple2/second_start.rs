@@ -135,18 +135,28 @@ impl Apple2 {
         Some(Rerun { apple, keys, printed, landmark })
     }
 
-    /// Ends the run for a second start, if there can be one.
-    pub(super) fn ask_for_second_start(&mut self) -> bool {
+    /// Whether a second start is possible, and so early that it is sure to go the same way.
+    pub(super) fn has_only_begun(&self) -> bool {
+        const FEW_KEYS: usize = 8;
+        let origin = self.second_start.origin.as_ref();
+        origin.is_some_and(|origin| origin.keys.len() <= FEW_KEYS) && self.can_start_again()
+    }
+
+    fn can_start_again(&self) -> bool {
         let is_possible = |(origin, disk): (&Origin, &Disk)| {
             origin.is_unchanged(disk)
                 || origin.keys.is_empty() && disk.image_checksum() == origin.image
         };
-        let start = &mut self.second_start;
-        start.is_due = start.origin.as_ref().zip(self.drives[0].as_ref()).is_some_and(is_possible);
-        if start.is_due {
+        self.second_start.origin.as_ref().zip(self.drives[0].as_ref()).is_some_and(is_possible)
+    }
+
+    /// Ends the run for a second start, if there can be one.
+    pub(super) fn ask_for_second_start(&mut self) -> bool {
+        self.second_start.is_due = self.can_start_again();
+        if self.second_start.is_due {
             self.clock.limit = 0;
         }
-        start.is_due
+        self.second_start.is_due
     }
 
     /// Whether the real DOS has code at an address, and could be turned to.

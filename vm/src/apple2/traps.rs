@@ -74,6 +74,10 @@ impl Apple2 {
                 .or_else(|| monitor::routine(address))
                 .or_else(|| disk_card::routine(address)),
             System::Builtin if self.runs_prodos() => basic_system::routine(address),
+            System::Builtin if address == dos::FILE_MANAGER && self.has_only_begun() => {
+                // Loaders go on to read the file manager's buffers, which are not all there in ours.
+                Some(|apple| Err(apple.lacks_routine(dos::FILE_MANAGER)))
+            }
             System::Builtin => super::dos::routine(address),
             System::Kernel => basic_system::routine(address).filter(|_| address >= MLI),
             System::OfTheDisk => None,
@@ -165,7 +169,9 @@ impl Apple2 {
         }
         let cause = match address {
             RAM_END.. => format!("Trapdoor has no ROM routine at ${address:04X}, which was called"),
-            _ => format!("Trapdoor's own DOS has no routine at ${address:04X}, which was called"),
+            _ => format!(
+                "Trapdoor's own DOS has no routine at ${address:04X} (try `--boot disk`), which was called"
+            ),
         };
         self.fault(cause)
     }

@@ -12,6 +12,7 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
         entry::NEWSTT | entry::STATEMENT_DONE => Applesoft::next_statement,
         entry::STATEMENT => |basic| basic.start_statement(basic.text_pointer()),
+        entry::TRACE_MARKED => Applesoft::finish_label,
         entry::STATEMENT_TRACED => Applesoft::read_statement,
         entry::GOTO => Applesoft::go_to_number,
         entry::GOTO_LINNUM => Applesoft::go_to_linnum,

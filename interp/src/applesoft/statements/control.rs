@@ -88,9 +88,16 @@ impl Applesoft {
         }
         self.apple.clock.steps += 1;
         if !self.is_direct() && self.is_label_due() {
-            let label = format!("#{} ", self.current_line());
-            self.call(entry::STATEMENT_TRACED, |basic| basic.say(&label))?;
+            self.call(entry::TRACE_MARKED, |basic| basic.print_character(b'#'))?;
+            return self.finish_label();
         }
+        self.read_statement()
+    }
+
+    /// The rest of what TRACE prints, and then the statement.
+    pub(crate) fn finish_label(&mut self) -> Flow {
+        let label = format!("{} ", self.current_line());
+        self.call(entry::STATEMENT_TRACED, |basic| basic.say(&label))?;
         self.read_statement()
     }
 

@@ -48,6 +48,7 @@ impl Apple2 {
         if result.is_err() || self.memory.byte(BOOT_SECTOR + 1) == 0 {
             return Err(self.cannot_start("it has no boot block"));
         }
+        self.memory.set_word(card::BUFFER, BOOT_SECTOR + 0x100);
         self.memory.set_byte(card::SECTOR, 1);
         Err(self.enter_boot_sector(1))
     }

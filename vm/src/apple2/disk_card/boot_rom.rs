@@ -23,7 +23,6 @@ impl Apple2 {
     pub(in crate::apple2) fn boot_from_disk(&mut self) -> Flow {
         self.controller.restart();
         self.memory.set_byte(card::SLOT, SLOT);
-        self.memory.set_word(card::BUFFER, BOOT_SECTOR);
         self.memory.set_byte(card::SECTOR, 0);
         self.memory.set_byte(card::TRACK, 0);
         let Some(disk) = &self.drives[0] else {
@@ -41,7 +40,7 @@ impl Apple2 {
             self.memory
                 .set_byte(WORKSPACES[usize::from(is_thirteen)].1 + u16::from(*nibble), value);
         }
-        if is_thirteen { self.boot_thirteen_sectors() } else { self.read_boot_sectors() }
+        if is_thirteen { self.boot_thirteen_sectors() } else { self.read_from(0) }
     }
 
     /// The field of the sector that is asked for, whose low bits are left in the card's workspace.
@@ -67,9 +66,23 @@ impl Apple2 {
             self.memory.set_byte(card::SECTOR, next);
             self.memory
                 .set_byte(card::BUFFER + 1, self.memory.byte(card::BUFFER + 1).wrapping_add(1));
-            if next >= self.memory.byte(BOOT_SECTOR) {
-                return Err(self.enter_boot_sector(next));
-            }
+            self.end_if_last()?;
+        }
+    }
+
+    pub(super) fn read_from(&mut self, first: u8) -> Flow {
+        self.memory.set_word(card::BUFFER, BOOT_SECTOR | u16::from(first));
+        self.memory.set_byte(card::SECTOR, first);
+        self.memory.set_byte(card::TRACK, first);
+        self.read_boot_sectors()
+    }
+
+    pub(super) fn end_if_last(&mut self) -> Flow {
+        let next = self.memory.byte(card::SECTOR);
+        if next < self.memory.byte(BOOT_SECTOR) {
+            Ok(())
+        } else {
+            Err(self.enter_boot_sector(next))
         }
     }
 

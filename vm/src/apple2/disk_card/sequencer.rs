@@ -10,6 +10,7 @@ use crate::disk::image::RawTrack;
 const CYCLES_PER_BIT: u64 = 4;
 /// After a longer time away, only the last bits decide what the latch holds.
 const MOST_BITS_READ: u64 = 512;
+const LONG_ABSENCE: u64 = 4000;
 const WHOLE: u8 = 0x80;
 
 /// The controller's data register, and the place on the track.
@@ -26,10 +27,12 @@ pub(super) struct Sequencer {
     length: usize,
     /// The cycle up to which the disk has turned.
     time: u64,
+    unready_reads: u8,
 }
 
 impl Sequencer {
     /// Stays at the same angle on a track of another length.
+    #[inline]
     pub(super) fn move_to(&mut self, track: &RawTrack) {
         let old = std::mem::replace(&mut self.length, track.bits());
         if old != self.length || self.position >= old {
@@ -44,8 +47,11 @@ impl Sequencer {
     }
 
     /// Lets time pass with no track under the head.
+    #[inline]
     pub(super) fn stand(&mut self, now: u64) {
-        self.time = now;
+        if now.wrapping_sub(std::mem::replace(&mut self.time, now)) > LONG_ABSENCE {
+            self.unready_reads = 2;
+        }
     }
 
     /// What the head makes of a place where nothing is recorded.
@@ -53,7 +59,15 @@ impl Sequencer {
         self.latch = WHOLE | noise(now) >> 2;
     }
 
+    /// DOS tells a turning disk by a latch that changes, and would take a gap for a motor at rest.
+    /// So whoever has been away finds a nibble still coming in, as on a real drive.
+    #[inline]
     pub(super) fn read_nibble(&mut self, track: &RawTrack) {
+        if self.unready_reads > 0 {
+            self.unready_reads -= 1;
+            self.latch = (track.nibble(self.position / 8) | WHOLE) >> (1 + self.unready_reads % 2);
+            return;
+        }
         self.latch = track.nibble(self.position / 8);
         self.advance(8);
     }

@@ -12,6 +12,7 @@ use crate::{KeyWait, Stop};
 const WARNING_LENGTH: u8 = 0xF8;
 /// How far up the stack GETLN's call can lie, with DOS and another hook below it.
 const DEEPEST_HOOK: u8 = 14;
+const FIRST_PAGE_OF_DOS: u8 = 0x9A;
 
 pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
@@ -103,7 +104,23 @@ impl Apple2 {
 
     /// How deep in the stack the return to GETLN is.
     fn line_reader(&self) -> Option<u8> {
-        (1..=DEEPEST_HOOK).find(|&depth| self.returns_to(depth, entry::GETLN_READ))
+        let depth = (1..=DEEPEST_HOOK).find(|&depth| self.returns_to(depth, entry::GETLN_READ))?;
+        (!self.is_greeting_in_hook(depth)).then_some(depth)
+    }
+
+    /// DOS starts its greeting from within the first prompt's input hook. If that is machine code,
+    /// it runs above GETLN's frames, and its keys are not GETLN's.
+    fn is_greeting_in_hook(&self, line_reader: u8) -> bool {
+        let Some(hook) = line_reader.checked_sub(4) else { return false };
+        let page =
+            |depth: u8| self.memory.byte(zp::STACK | u16::from(self.cpu.s.wrapping_add(depth + 1)));
+        match self.has_builtin_dos() {
+            true => self.returns_to(hook, entry::RESTART),
+            false => {
+                self.returns_to(line_reader + 4, entry::RESTART_READ)
+                    && (1..=hook).step_by(2).any(|depth| page(depth) < FIRST_PAGE_OF_DOS)
+            }
+        }
     }
 
     fn returns_to(&self, depth: u8, resume: u16) -> bool {

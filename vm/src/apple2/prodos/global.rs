@@ -45,16 +45,24 @@ pub fn install(memory: &mut Memory) {
     memory.write(DEVCNT, &[2, DRIVE_2, DRIVE_1, RAM_DISK | 0x0F]);
     memory.write(MACHID, &[IIE_WITH_128K_AND_80_COLUMNS, 0xFE]);
     memory.write(IVERSION, &[7, 0, 0x24]);
-    for page in [0..=1, 4..=7, 0x9A..=0xB9, 0xBE..=0xBF].into_iter().flatten() {
-        let (address, bit) = bitmap_place(page);
-        memory.set_byte(address, memory.byte(address) | bit);
-    }
+    mark(memory, [0..=1, 4..=7, 0x9A..=0xB9, 0xBE..=0xBF].into_iter().flatten(), true);
 }
 
 /// Marks BASIC.SYSTEM's pages as free, for a system program that takes its place.
 pub fn release_interpreter(memory: &mut Memory) {
-    for (address, bit) in (0x9A..=0xBE).map(bitmap_place) {
-        memory.set_byte(address, memory.byte(address) & !bit);
+    mark(memory, 0x9A..=0xBE, false);
+}
+
+/// Marks the pages of an open file's buffer as taken or free. A buffer at 0 stands for none.
+pub fn mark_buffer(memory: &mut Memory, buffer: u16, is_taken: bool) {
+    if buffer != 0 {
+        mark(memory, buffer >> 8..=(buffer >> 8) + 3, is_taken);
+    }
+}
+
+fn mark(memory: &mut Memory, pages: impl Iterator<Item = u16>, is_taken: bool) {
+    for (address, bit) in pages.filter(|&page| page < 0xC0).map(bitmap_place) {
+        memory.set_byte(address, memory.byte(address) & !bit | if is_taken { bit } else { 0 });
     }
 }
 

@@ -5,6 +5,8 @@ use super::{Code, Kernel, Result, global, spell, volume};
 use crate::disk::BLOCK_SIZE;
 use crate::disk::prodos::{Info, Name, file_type};
 
+/// The last of the storage types of an ordinary file.
+const TREE_STORAGE: u8 = 0x03;
 /// The storage type with which CREATE makes a folder.
 const FOLDER_STORAGE: u8 = 0x0D;
 const VOLUME_STORAGE: u8 = 0x0F;
@@ -51,8 +53,8 @@ fn call(number: u8) -> Option<(u8, Call)> {
             list.give(kernel, 2, &length.to_le_bytes()[..3])
         }),
         0xD2 => (2, |kernel, list| {
-            let buffer = list.word(kernel, 2);
-            kernel.file(list.file(kernel)).map(|file| file.buffer = buffer)
+            let buffer = kernel.check_buffer(list.word(kernel, 2))?;
+            kernel.give_buffer(list.file(kernel), buffer)
         }),
         0xD3 => (2, |kernel, list| {
             let buffer = kernel.file(list.file(kernel))?.buffer;
@@ -77,6 +79,18 @@ impl Kernel<'_> {
             return Err(Code::BAD_COUNT);
         }
         action(self, Parameters(parameters))
+    }
+
+    fn check_buffer(&self, buffer: u16) -> Result<u16> {
+        let is_fit = buffer & 0xFF == 0 && global::is_free(self.memory, buffer, 2 * BLOCK_SIZE);
+        is_fit.then_some(buffer).ok_or(Code::BAD_BUFFER)
+    }
+
+    fn give_buffer(&mut self, number: u8, buffer: u16) -> Result<()> {
+        let old = std::mem::replace(&mut self.file(number)?.buffer, buffer);
+        global::mark_buffer(self.memory, old, false);
+        global::mark_buffer(self.memory, buffer, true);
+        Ok(())
     }
 
     fn deliver(&mut self, address: u16, bytes: &[u8]) -> Result<()> {
@@ -153,7 +167,11 @@ fn write_block(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
 
 fn create(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
     let (path, info) = (list.path(kernel, 1)?, list.info(kernel, 8));
-    let is_folder = list.byte(kernel, 7) == FOLDER_STORAGE;
+    let is_folder = match list.byte(kernel, 7) {
+        ..=TREE_STORAGE => false,
+        FOLDER_STORAGE => true,
+        _ => return Err(volume::Error::UnsupportedStorage.into()),
+    };
     kernel.create(&path, if is_folder { file_type::DIR } else { file_type::BIN }, 0)?;
     kernel.set_info(&path, info)
 }
@@ -215,19 +233,19 @@ fn get_prefix(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
 }
 
 fn open(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
-    let buffer = list.word(kernel, 3);
-    if buffer & 0xFF != 0 || !global::is_free(kernel.memory, buffer, 2 * BLOCK_SIZE) {
-        return Err(Code::BAD_BUFFER);
-    }
+    let buffer = kernel.check_buffer(list.word(kernel, 3))?;
     let number = kernel.open(&list.path(kernel, 1)?)?;
-    kernel.file(number)?.buffer = buffer;
+    kernel.give_buffer(number, buffer)?;
     list.give(kernel, 5, &[number])
 }
 
 fn read(kernel: &mut Kernel<'_>, list: Parameters) -> Result<()> {
     list.give(kernel, 6, &[0; 2])?;
-    let bytes = kernel.read(list.file(kernel), list.word(kernel, 4).into())?;
-    kernel.deliver(list.word(kernel, 2), &bytes)?;
+    let (number, mark) = (list.file(kernel), kernel.mark(list.file(kernel))?);
+    let bytes = kernel.read(number, list.word(kernel, 4).into())?;
+    kernel
+        .deliver(list.word(kernel, 2), &bytes)
+        .or_else(|refusal| kernel.set_mark(number, mark).and(Err(refusal)))?;
     list.give(kernel, 6, &(bytes.len() as u16).to_le_bytes())
 }
 

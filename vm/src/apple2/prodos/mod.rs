@@ -237,7 +237,8 @@ impl Kernel<'_> {
                 _ => Ok(()),
             });
         }
-        let File { path, written, .. } = self.file(number)?.clone();
+        let File { path, written, buffer, .. } = self.file(number)?.clone();
+        global::mark_buffer(self.memory, buffer, false);
         self.state.files[usize::from(number - 1)] = None;
         let modified = global::now(self.memory);
         if written && modified != [0; 2] {
