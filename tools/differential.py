@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs random Applesoft programs on Trapdoor and on an Apple //e emulator, and keeps those that differ."""
+"""Runs random BASIC programs on Trapdoor and on an Apple //e emulator, and keeps those that differ."""
 
 import argparse
 import subprocess
@@ -7,21 +7,28 @@ import sys
 import tempfile
 from pathlib import Path
 
-from random_program import Generator
+import random_integer
+import random_program
 
 # A program that the emulator does not finish in an emulated minute has crashed or hung it.
 MOST_CYCLES = 60_000_000
+MOST_SECONDS = 20
+GENERATORS = {"applesoft": random_program.Generator, "integer": random_integer.Generator}
 
 
 def transcript(command: list[str]) -> tuple[bool, bytes]:
-    done = subprocess.run(command, capture_output=True, check=False)
+    try:
+        done = subprocess.run(command, capture_output=True, check=False, timeout=MOST_SECONDS)
+    except subprocess.TimeoutExpired:
+        return False, b""
     return done.returncode == 0, done.stdout
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trapdoor", required=True, help="the binary to test")
-    parser.add_argument("--reference", required=True, help="an emulator that takes `run PROGRAM --keys FILE --max-cycles N`")
+    parser.add_argument("--reference", required=True, help="an emulator that takes `run PROGRAM --keys FILE --max-cycles N`, or for Integer BASIC `PROGRAM KEYS`")
+    parser.add_argument("--basic", choices=GENERATORS, default="applesoft")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=20_000)
     parser.add_argument("--keep", type=Path, required=True, help="the folder for programs that differ")
@@ -32,15 +39,20 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         listing, keys = Path(folder, "program.bas"), Path(folder, "program.keys")
         for seed in range(arguments.first, arguments.first + arguments.count):
-            case = Generator(seed).case()
+            case = GENERATORS[arguments.basic](seed).case()
             listing.write_text(case.listing)
             keys.write_text(case.keys)
-            shared = [str(listing), "--keys", str(keys)] + (["--screen"] if seed % 10 == 0 else [])
-            finished, expected = transcript([arguments.reference, "run", *shared, "--max-cycles", str(MOST_CYCLES)])
+            shared = [str(listing), "--keys", str(keys)]
+            if arguments.basic == "integer":
+                recording = [str(listing), str(keys)]
+            else:
+                shared += ["--screen"] if seed % 10 == 0 else []
+                recording = ["run", *shared, "--max-cycles", str(MOST_CYCLES)]
+            finished, expected = transcript([arguments.reference, *recording])
             if not finished:
                 unfinished += 1
                 continue
-            finished, actual = transcript([arguments.trapdoor, "replay", *shared, "--max-steps", "1000000"])
+            finished, actual = transcript([arguments.trapdoor, "replay", *shared, "--basic", arguments.basic, "--max-steps", "1000000"])
             if not finished or actual != expected:
                 differing += 1
                 for suffix, content in [("bas", case.listing.encode()), ("keys", case.keys.encode()), ("out", expected), ("got", actual)]:

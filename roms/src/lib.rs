@@ -14,5 +14,6 @@ pub mod dos;
 pub mod entry;
 pub mod font;
 pub mod image;
+pub mod integer;
 pub mod tables;
 pub mod zp;

@@ -47,6 +47,8 @@ impl Applesoft {
         let address = self.apple.cpu.pc;
         let mut flow = if !self.apple.is_firmware(address) {
             return self.apple.run_machine_code();
+        } else if self.apple.runs_integer() && self.dispatch_in_card() {
+            return;
         } else if let Some(routine) = entries::routine(address) {
             routine(self)
         } else if let Some(routine) = self.apple.routine(address) {
@@ -76,10 +78,9 @@ impl Applesoft {
     fn with_line(&self, Fault(cause): Fault) -> Fault {
         let place = if self.apple.runs_own_code() && self.prompt_screen.is_none() {
             return Fault(cause);
-        } else if self.is_direct() {
-            "at the prompt".into()
         } else {
-            format!("in line {}", self.current_line())
+            let line = self.integer().map_or_else(|| self.line(), |integer| integer.line());
+            line.map_or("at the prompt".into(), |line| format!("in line {line}"))
         };
         Fault(format!("{cause} {place}"))
     }

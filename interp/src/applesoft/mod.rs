@@ -5,6 +5,7 @@
 //! can see lies in the 64K, as the ROM has it.
 
 pub mod analysis;
+mod card;
 mod code;
 mod compile;
 mod dispatch;
@@ -54,6 +55,9 @@ pub struct Applesoft {
     apple: Apple2,
     suspended: Vec<execute::Suspension>,
     unsaid: VecDeque<statements::Piece>,
+    /// What Integer BASIC has yet to print.
+    #[serde(default)]
+    integer: crate::integer::Unsaid,
     #[serde(skip)]
     prompt_screen: Option<Arc<Screen>>,
     #[serde(skip)]
@@ -82,6 +86,9 @@ impl Applesoft {
     pub fn set_seed(&mut self, seed: u16) {
         self.apple.memory.set_word(zp::RND, seed);
         (self.apple.is_seeded, self.apple.seed) = (true, seed);
+        if self.apple.runs_integer() {
+            return;
+        }
         let middle = self.apple.memory.word(zp::RNDSEED + 2);
         self.apple.memory.set_word(zp::RNDSEED + 2, middle ^ seed);
     }

@@ -14,8 +14,8 @@ use super::{Applesoft, lines};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the program takes {length} bytes, and an Apple II has room for {room}")]
 pub struct TooLarge {
-    length: usize,
-    room: usize,
+    pub(super) length: usize,
+    pub(super) room: usize,
 }
 
 impl Applesoft {
@@ -29,6 +29,7 @@ impl Applesoft {
             apple,
             suspended: Vec::new(),
             unsaid: Default::default(),
+            integer: Default::default(),
             prompt_screen: None,
             code: Code::default(),
             addresses: Default::default(),

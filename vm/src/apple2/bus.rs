@@ -123,6 +123,7 @@ impl Apple2 {
                 self.keyboard.clear_strobe();
                 return;
             }
+            0x80 if value == trapdoor_roms::integer::SIGNATURE[0] => return self.offer_integer(),
             0xE0..=0xEF => {
                 self.work_drive(switch, Some(value));
                 return;

@@ -25,13 +25,14 @@ impl Apple2 {
     /// Tells the host of an error in a program, before ONERR can hide it.
     #[cold]
     pub fn note_error(&mut self, message: impl Display) {
-        if self.memory.byte(zp::CURLIN + 1) == DIRECT {
+        let is_direct = self.runs_integer() || self.memory.byte(zp::CURLIN + 1) == DIRECT;
+        if is_direct && !self.runs_integer_program() {
             return;
         }
         self.output.raised.push(Raised {
             step: self.clock.steps,
             message: message.to_string(),
-            is_trapped: self.memory.byte(zp::ERRFLG) >= 0x80,
+            is_trapped: self.memory.byte(zp::ERRFLG) >= 0x80 && !self.runs_integer(),
         });
     }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use trapdoor_roms::image;
-use trapdoor_roms::{dos, entry};
+use trapdoor_roms::{dos, entry, integer};
 
 use super::memory::RAM_END;
 use super::prodos::global::MLI;
@@ -88,6 +88,7 @@ impl Apple2 {
     #[inline]
     pub fn is_firmware(&self, address: u16) -> bool {
         match address {
+            CARD_START.. if self.runs_integer() && self.is_in_integer(address) => true,
             CARD_START.. if self.banks.card_read => {
                 self.is_copy_of_rom(address, self.bytes_at(address))
             }
@@ -121,7 +122,14 @@ impl Apple2 {
     /// Whether the language card may hold firmware that is no copy of the ROM.
     #[inline(always)]
     fn card_may_hold_entries(&self) -> bool {
-        false
+        self.runs_integer()
+    }
+
+    /// Our routines stand in for a disk's Integer BASIC and its monitor, too. Whatever else it has loaded there runs as it is.
+    fn is_in_integer(&self, address: u16) -> bool {
+        integer::entry::includes(address)
+            || self.memory.mapped_byte(address) == BRK
+            || monitor::routine(address).is_some()
     }
 
     /// The bytes of the instruction at an address, lowest first, unless firmware is there.

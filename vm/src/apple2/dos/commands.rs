@@ -97,8 +97,8 @@ impl Apple2 {
                 self.connect_dos();
                 return Ok(Sequel::Jump(self.memory.word(dos::ADDRESS)));
             }
-            Verb::Fp => return Ok(Sequel::Jump(dos::COLD)),
-            Verb::Int => return Err(Error::LanguageNotAvailable),
+            Verb::Fp => return Ok(self.start_applesoft()),
+            Verb::Int => return self.start_integer(),
 
             Verb::Catalog => return messages::catalog(self.chosen_disk()?).map(Sequel::Show),
             Verb::Delete => dos33::delete(self.chosen_disk()?, &name)?,
@@ -148,6 +148,7 @@ impl Apple2 {
                 self.dos.exec = None;
                 self.close_all();
                 self.make_buffers(command.number);
+                self.move_integer_himem();
             }
         }
         Ok(Sequel::Nothing)

@@ -1,6 +1,6 @@
 //! DOS's errors, and how it hands them to BASIC.
 
-use trapdoor_roms::{dos, entry, zp};
+use trapdoor_roms::{dos, entry, integer, zp};
 
 use super::messages::Piece;
 use crate::apple2::{Apple2, Left, key};
@@ -81,7 +81,7 @@ impl Apple2 {
         self.memory.set_byte(dos::SAVED_A, error as u8);
         self.memory.set_byte(dos::RUN_PENDING, 0);
         self.end_transfer();
-        if self.memory.byte(zp::ERRFLG) < key::HIGH_BIT {
+        if self.memory.byte(zp::ERRFLG) < key::HIGH_BIT || self.runs_integer() {
             let message = Piece::text(format!("\r\x07\r{error}\r").as_bytes());
             if let Err(left) = self.call(dos::ERROR_SHOWN, |apple| apple.show(message)) {
                 return left;
@@ -93,11 +93,19 @@ impl Apple2 {
     pub(super) fn hand_over_error(&mut self) -> Left {
         self.connect_dos();
         self.cpu.x = self.memory.byte(dos::SAVED_A);
-        self.jump(if self.is_at_prompt() { entry::RESTART } else { entry::DOS_ERROR })
+        self.jump(match (self.runs_integer(), self.is_at_prompt()) {
+            (false, true) => entry::RESTART,
+            (false, false) => entry::DOS_ERROR,
+            (true, true) => integer::entry::WARM,
+            (true, false) => integer::entry::ERROR_SHOWN,
+        })
     }
 
     /// DOS's idea of direct mode. It sets the prompt aside during a RUN, for the sake of this test.
     pub(super) fn is_at_prompt(&self) -> bool {
+        if self.runs_integer() {
+            return !self.runs_integer_program();
+        }
         self.memory.byte(zp::CURLIN + 1) == 0xFF
             || self.memory.byte(zp::PROMPT) == b']' | key::HIGH_BIT
     }

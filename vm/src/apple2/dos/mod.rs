@@ -8,6 +8,7 @@ mod entries;
 mod errors;
 mod files;
 mod hooks;
+mod languages;
 mod layout;
 mod manager;
 mod messages;

@@ -19,9 +19,10 @@ impl Apple2 {
         if verb != Verb::Chain {
             self.close_all();
         }
-        match self.open(IfMissing::Fail)? {
-            FileType::Applesoft => {}
-            FileType::Integer => return Err(Error::LanguageNotAvailable),
+        match (self.open(IfMissing::Fail)?, self.runs_integer()) {
+            (FileType::Applesoft, false) => {}
+            (FileType::Integer, true) => return self.load_integer_program(verb),
+            (FileType::Applesoft | FileType::Integer, _) => return self.change_basic_for(verb),
             _ => return Err(Error::FileTypeMismatch),
         }
         let (start, length) = (self.memory.word(zp::TXTTAB), self.read_header_word()?);
@@ -45,6 +46,9 @@ impl Apple2 {
     }
 
     pub(super) fn clear_for_run(&mut self) -> Flow {
+        if self.runs_integer() {
+            return self.start_integer_program();
+        }
         self.connect_dos();
         self.push_return(dos::RUN_CLEARED);
         Err(self.jump(entry::SETPTRS))
@@ -69,7 +73,7 @@ impl Apple2 {
     }
 
     /// In a file with no data, this gives the length of the file before.
-    fn read_header_word(&mut self) -> Result<u16, Error> {
+    pub(super) fn read_header_word(&mut self) -> Result<u16, Error> {
         for place in [dos::LOADED_LENGTH, dos::LOADED_LENGTH + 1] {
             if let Some(byte) = self.read_byte(self.dos.current)? {
                 self.memory.set_byte(place, byte);
@@ -79,7 +83,7 @@ impl Apple2 {
     }
 
     /// A file that is shorter than it says is no error.
-    fn read_to_memory(&mut self, start: u16, length: u16) -> Result<(), Error> {
+    pub(super) fn read_to_memory(&mut self, start: u16, length: u16) -> Result<(), Error> {
         let mut bytes = Vec::with_capacity(length.into());
         let (buffer, disk) = self.buffer(self.dos.current)?;
         let ending = loop {
@@ -96,6 +100,9 @@ impl Apple2 {
     }
 
     pub(super) fn save_program(&mut self) -> Result<(), Error> {
+        if self.runs_integer() {
+            return self.save_integer_program();
+        }
         if self.memory.byte(zp::LOCK) >= key::HIGH_BIT {
             return Err(Error::ProgramTooLarge);
         }
@@ -108,7 +115,12 @@ impl Apple2 {
     }
 
     /// Writes over any old file, whose further sectors stay. DOS writes one byte more than the length.
-    fn save(&mut self, file_type: FileType, start: u16, length: u16) -> Result<(), Error> {
+    pub(super) fn save(
+        &mut self,
+        file_type: FileType,
+        start: u16,
+        length: u16,
+    ) -> Result<(), Error> {
         self.open_as(file_type, true)?;
         let header = [start.to_le_bytes(), length.to_le_bytes()].concat();
         let header = &header[header.len() - file_type.header_length()..];

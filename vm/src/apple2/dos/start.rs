@@ -59,11 +59,13 @@ impl Apple2 {
     }
 
     pub(super) fn start_dos_cold(&mut self) -> Flow {
-        self.restart_dos(HIGH_BIT, entry::COLD_START)
+        let basic = self.adopt_basic();
+        self.restart_dos(HIGH_BIT, basic)
     }
 
     pub(super) fn start_dos_warm(&mut self) -> Flow {
-        self.restart_dos(0, entry::RESTART)
+        let basic = self.basic_prompt();
+        self.restart_dos(0, basic)
     }
 
     fn restart_dos(&mut self, input_state: u8, basic: u16) -> Flow {
@@ -77,7 +79,13 @@ impl Apple2 {
     pub(super) fn finish_cold_start(&mut self) -> Flow {
         self.close_all();
         self.make_buffers(self.memory.byte(dos::DEFAULT_MAXFILES).clamp(1, MOST_BUFFERS));
+        self.move_integer_himem();
         self.end_transfer();
+        if let Some(verb) = self.take_pending_command() {
+            return self
+                .call(entry::WARM_START, |apple| apple.carry_out(&Command::bare(verb)))
+                .map(drop);
+        }
         let disk = self.drives[0].as_ref().filter(|_| std::mem::take(&mut self.dos.greeting_due));
         let Some(greeting) = disk.and_then(dos33::greeting) else { return Ok(()) };
         let command = Command::bare(match greeting.file_type() {

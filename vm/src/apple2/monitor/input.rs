@@ -2,7 +2,7 @@
 //!
 //! The longer routines are loops over their own resumption addresses, so they can be entered at any.
 
-use trapdoor_roms::{dos, entry, zp};
+use trapdoor_roms::{dos, entry, integer, zp};
 
 use crate::apple2::key::{self, HIGH_BIT};
 use crate::apple2::{Apple2, Flags, Flow, Routine, basic_system};
@@ -87,9 +87,13 @@ impl Apple2 {
     /// Whether it waits at BASIC's prompt, with or without part of a line typed.
     pub fn is_reading_command(&self) -> bool {
         self.is_waiting_for_key()
-            && self
-                .line_reader()
-                .is_some_and(|depth| self.returns_to(depth + 4, entry::RESTART_READ))
+            && self.line_reader().is_some_and(|depth| self.is_for_prompt(depth))
+    }
+
+    /// Whether the line that GETLN is reading, at this depth of the stack, is a command for either BASIC.
+    fn is_for_prompt(&self, depth: u8) -> bool {
+        self.returns_to(depth + 4, entry::RESTART_READ)
+            || self.returns_to(depth + 4, integer::entry::COMMAND_READ)
     }
 
     /// Tells from the return addresses on the stack who wants the key.
@@ -97,7 +101,7 @@ impl Apple2 {
         match self.line_reader() {
             None => KeyWait::Key,
             Some(_) if self.cpu.x > 0 => KeyWait::RestOfLine,
-            Some(depth) if self.returns_to(depth + 4, entry::RESTART_READ) => KeyWait::Prompt,
+            Some(depth) if self.is_for_prompt(depth) => KeyWait::Prompt,
             Some(_) => KeyWait::Line,
         }
     }

@@ -78,12 +78,14 @@ pub(super) fn evidence(disk: &Disk) -> usize {
     catalog::sectors(disk).flatten().count() + files.count()
 }
 
-/// The program that the disk starts: the one that its DOS names, if that exists, else its first Applesoft file.
+/// The program that the disk starts: the one that its DOS names, if that exists, else its first Applesoft
+/// file, else its first in Integer BASIC.
 pub fn greeting(disk: &Disk) -> Option<Entry> {
     let named = greeting_address(disk)
         .and_then(|address| disk.sector(address).ok()?[GREETING_OFFSET..].first_chunk().copied())
         .and_then(|name| find(disk, &Name(name)).ok());
-    named.or_else(|| catalog(disk).flatten().find(|entry| entry.file_type() == FileType::Applesoft))
+    let first = |kind| catalog(disk).flatten().find(|entry| entry.file_type() == kind);
+    named.or_else(|| first(FileType::Applesoft)).or_else(|| first(FileType::Integer))
 }
 
 /// Records the greeting's name where INIT does.
