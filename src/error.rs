@@ -1,58 +1,6 @@
-//! Trapdoor's own errors, as opposed to those that a guest reports on its screen.
-
-use std::fmt::Display;
-use std::io;
-use std::path::Path;
-
-use trapdoor_machine::Fault;
-
-use crate::printable::printable;
-
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+//! The library's error.
 
 /// Why Trapdoor could not go on. It displays as a message for the user, free of control characters.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", printable(.message))]
-pub struct Error {
-    message: String,
-    closed_pipe: bool,
-}
-
-impl Error {
-    pub(crate) fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), closed_pipe: false }
-    }
-
-    /// An error that names a file and the cause.
-    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
-        Self::new(format_args!("{}: {cause}", path.display()))
-    }
-
-    /// A failure to write to standard output.
-    pub(crate) fn output(cause: io::Error) -> Self {
-        let closed_pipe = cause.kind() == io::ErrorKind::BrokenPipe;
-        Self { message: format!("cannot write the output: {cause}"), closed_pipe }
-    }
-
-    /// Whether the reader of our output has gone, which is no failure of ours.
-    pub(crate) fn is_closed_pipe(&self) -> bool {
-        self.closed_pipe
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        Self::new(fault)
-    }
-}
-
-/// Puts a file's name in front of any error.
-pub(crate) trait AboutFile<T> {
-    fn about(self, path: &Path) -> Result<T>;
-}
-
-impl<T, E: Display> AboutFile<T> for Result<T, E> {
-    fn about(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::file(path, cause))
-    }
-}
+#[error(transparent)]
+pub struct Error(pub(crate) trapdoor_core::Error);

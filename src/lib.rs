@@ -13,26 +13,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod archive;
-mod bundled;
 mod cli;
 mod dap;
-mod debug;
-mod eamon;
 mod error;
 mod flags;
-#[cfg(fuzzing)]
-pub mod fuzzing;
-mod guest;
-mod open;
-mod play;
-mod printable;
+mod guarded;
+mod host;
+mod player;
 mod replay;
-mod saves;
 mod sound;
 mod terminal;
 mod window;
-mod wire;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

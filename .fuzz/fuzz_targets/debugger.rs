@@ -41,7 +41,11 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    MACHINES.with(|(basic, fortran, binary)| {
-        trapdoor_vm::fuzzing::debug(basic, fortran, binary, input)
+    let Some((choice, commands)) = input.split_first() else { return };
+    let guest = MACHINES.with(|(basic, fortran, binary)| match choice % 3 {
+        0 => basic.clone().into(),
+        1 => fortran.clone().into(),
+        _ => binary.clone().into(),
     });
+    trapdoor_debug::fuzzing::debug(guest, &String::from_utf8_lossy(commands));
 });

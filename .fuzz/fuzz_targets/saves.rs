@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| trapdoor_vm::fuzzing::load(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| trapdoor_play::fuzzing::load(input));

@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::CommandLine;
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
 
 const COMPLETION_EXAMPLES: &str = "\
 Examples:

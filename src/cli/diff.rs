@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use trapdoor_interp::applesoft::listing::Program;
 
 use super::report::{print_lines, remark, status};
-use crate::archive::diff;
-use crate::archive::program::{self, Subject};
-use crate::error::Result;
+use crate::host;
+use trapdoor_archive::{Subject, diff};
+use trapdoor_core::Result;
 
 /// As with diff(1), since 1 means that there are differences.
 const TROUBLE: u8 = 2;
@@ -35,7 +35,8 @@ impl Arguments {
     }
 
     fn compare(&self) -> Result<Vec<String>> {
-        Ok(match (Subject::at(&self.old)?, Subject::at(&self.new)?, &self.file) {
+        let files = host::files();
+        Ok(match (Subject::at(&files, &self.old)?, Subject::at(&files, &self.new)?, &self.file) {
             (Subject::Image(old), Subject::Image(new), None) => diff::disks(&old, &new),
             (Subject::Image(old), Subject::Image(new), Some(name)) => diff::files(
                 (old.find(name, false)?.1, old.disk()),
@@ -51,7 +52,7 @@ impl Arguments {
             (Subject::Image(image), None) => {
                 Err(image.error("name the program to compare, with --file"))
             }
-            (Subject::Image(image), Some(name)) => program::named(&image, name),
+            (Subject::Image(image), Some(name)) => image.program(name),
         }
     }
 }

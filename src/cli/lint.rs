@@ -8,10 +8,11 @@ use serde::Serialize;
 use trapdoor_interp::applesoft::listing::Program;
 
 use super::report::{print_json, print_lines, remark, status};
-use crate::archive::lint::{Finding, References, Stock, examine};
-use crate::archive::program::{self, Subject};
-use crate::archive::{Opened, counted};
-use crate::error::Result;
+use crate::host;
+use trapdoor_archive::lint::{Finding, References, Stock, examine};
+use trapdoor_archive::{Opened, Subject};
+use trapdoor_core::Result;
+use trapdoor_core::text::counted;
 
 /// Find missing lines and files, bad statements and colliding names; exit with 1 if there are any
 #[derive(clap::Args)]
@@ -79,23 +80,22 @@ impl Arguments {
                 xref: self.xref.then_some(references),
             }
         };
-        match (Subject::at(path)?, &self.file) {
+        let files = host::files();
+        match (Subject::at(&files, path)?, &self.file) {
             (Subject::Program(program), _) => {
-                let disk = self.disk.as_deref().map(Opened::at).transpose()?;
+                let disk = self.disk.as_deref().map(|disk| Opened::at(&files, disk)).transpose()?;
                 Ok(vec![one(
                     None,
                     &program,
                     disk.map(|disk| Stock::of(&disk).with(&program)).as_ref(),
                 )])
             }
-            (Subject::Image(image), Some(name)) => Ok(vec![one(
-                Some(name.clone()),
-                &program::named(&image, name)?,
-                Some(&Stock::of(&image)),
-            )]),
+            (Subject::Image(image), Some(name)) => {
+                Ok(vec![one(Some(name.clone()), &image.program(name)?, Some(&Stock::of(&image)))])
+            }
             (Subject::Image(image), None) => {
                 let stock = Stock::of(&image);
-                let programs = program::all(&image);
+                let programs = image.programs();
                 Ok(programs
                     .map(|(file, program)| one(Some(file.name.clone()), &program, Some(&stock)))
                     .collect())

@@ -18,8 +18,11 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Result;
-use crate::play::What;
+use trapdoor_core::Result;
+use trapdoor_core::text::printable;
+use trapdoor_play::What;
+
+const USAGE_ERROR: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +97,16 @@ impl CommandLine {
 
 /// The whole of the `trapdoor` binary. It is no part of the library's interface.
 pub fn run_command_line() -> ExitCode {
-    match CommandLine::parse().run() {
+    let command_line = match CommandLine::try_parse() {
+        Ok(command_line) => command_line,
+        // A usage error quotes the arguments, and a file's name may hold escape codes.
+        Err(usage) if usage.use_stderr() => {
+            let _ = write!(io::stderr(), "{}", printable(&usage.to_string()));
+            return ExitCode::from(USAGE_ERROR);
+        }
+        Err(help) => help.exit(),
+    };
+    match command_line.run() {
         Ok(status) => status,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {

@@ -1,13 +1,16 @@
 //! `trapdoor PATH` and `trapdoor basic`.
 
 use std::env;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::error::Result;
-use crate::open::Options;
-use crate::play::{Launch, Session, Settings, What};
+use trapdoor_core::{Options, Result};
+use trapdoor_play::{Launch, Settings, Speed, What};
+
+use crate::flags::{StartFlags, choice};
+use crate::player::{OutputPaths, Player};
 use crate::terminal;
 use crate::window::{self, Desktop};
 
@@ -22,11 +25,30 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "IMAGE")]
     master: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    playing: PlayFlags,
     #[command(flatten)]
-    options: Options,
+    outputs: OutputPaths,
+    #[command(flatten)]
+    starting: StartFlags,
     #[command(flatten)]
     window: window::Options,
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Playing")]
+struct PlayFlags {
+    /// Go on with the game in progress without asking
+    #[arg(long, conflicts_with = "new")]
+    resume: bool,
+    /// Start afresh without asking; the game in progress is put aside
+    #[arg(long)]
+    new: bool,
+    /// How fast the machine runs [default: paced, or instant when piped]
+    #[arg(long, value_parser = choice::speed(), ignore_case = true)]
+    speed: Option<Speed>,
+    /// Let small letters reach an Apple as they are typed
+    #[arg(long)]
+    keep_case: bool,
 }
 
 impl Arguments {
@@ -36,13 +58,25 @@ impl Arguments {
         let has_screen =
             io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb");
         let streams = desktop.is_none() && (self.plain || piped || !has_screen);
-        let launch = Launch { what, options: self.options, master: self.master };
-        let mut session = Session::open(&launch, Settings { piped, streams, ..self.settings })?;
-        let played = match desktop {
-            Some(desktop) => desktop.play(&mut session, &self.window),
-            None if streams => terminal::run_plain(&mut session),
-            None => terminal::run(&mut session),
+        let mut options = Options::from(self.starting);
+        options.seed.get_or_insert_with(|| RandomState::new().hash_one(()) as u16);
+        let PlayFlags { resume, new, speed, keep_case } = self.playing;
+        let settings = Settings {
+            resume,
+            new,
+            speed,
+            keep_case,
+            piped,
+            records: false,
+            user_folder: env::home_dir(),
         };
-        session.close().and(played).map(|()| ExitCode::SUCCESS)
+        let mut player =
+            Player::open(&Launch { what, options, master: self.master }, settings, self.outputs)?;
+        let played = match desktop {
+            Some(desktop) => desktop.play(&mut player, &self.window),
+            None if streams => terminal::run_plain(&mut player),
+            None => terminal::run(&mut player),
+        };
+        player.close().and(played).map(|()| ExitCode::SUCCESS)
     }
 }

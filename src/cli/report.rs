@@ -8,8 +8,8 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::printable::printable;
+use trapdoor_core::text::printable;
+use trapdoor_core::{Error, Result};
 
 /// Prints lines of a result, without any control characters that a name brought with it.
 pub(super) fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Result<()> {
@@ -20,10 +20,17 @@ pub(super) fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Resu
     stdout.flush().map_err(Error::output)
 }
 
+/// JSON has to escape only the first 32 control characters, but a terminal acts on the others too.
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    let mut stdout = io::BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from);
-    written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()).map_err(Error::output)
+    let json = serde_json::to_string_pretty(value).map_err(Error::new)?;
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\x7F'..='\u{9F}' => escaped += &format!("\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    print_lines([escaped])
 }
 
 /// Tells the user something that is no part of the result.

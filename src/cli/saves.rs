@@ -1,6 +1,5 @@
 //! `trapdoor saves`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,9 +7,11 @@ use std::process::ExitCode;
 use trapdoor_machine::disk::Layout;
 use trapdoor_machine::disk::image::{self, Container};
 
-use crate::error::{AboutFile, Error, Result};
-use crate::printable::printable;
-use crate::saves::{Home, Item};
+use super::report::remark;
+use crate::host::{self, write};
+use trapdoor_core::text::printable;
+use trapdoor_core::{Error, Result};
+use trapdoor_play::saves::{DataFolder, Item};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,26 +48,27 @@ enum Command {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let home = Home::find()?;
-        let items = home.items();
+        let data = host::data_folder()?;
+        let items = data.items();
         let report = match self.command.unwrap_or(Command::List) {
-            Command::List => table(&home, &items),
-            Command::Export { id, image } => export(find(&items, &id)?, &image)?,
+            Command::List => table(&data, &items),
+            Command::Export { id, image } => export(&data, find(&items, &id)?, &image)?,
             Command::Remove { ids } => {
                 let chosen = ids.iter().map(|id| find(&items, id)).collect::<Result<Vec<_>>>()?;
                 let remove =
-                    |item: &Item| home.remove(item).map(|()| format!("Removed {}\n", item.about));
+                    |item: &Item| data.remove(item).map(|()| format!("Removed {}\n", item.about));
                 chosen.into_iter().map(remove).collect::<Result<_>>()?
             }
         };
+        data.notices.take().iter().for_each(remark);
         io::stdout().write_all(printable(&report).as_bytes()).map_err(Error::output)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn table(home: &Home, items: &[Item]) -> String {
+fn table(data: &DataFolder, items: &[Item]) -> String {
     if items.is_empty() {
-        return format!("Nothing is saved in {}\n", home.path().display());
+        return format!("Nothing is saved in {}\n", data.place("").display());
     }
     let row = |id: &str, kind: &str, time: &str, about: &str| {
         format!("{id:8}  {kind:8}  {time:16}  {about}\n")
@@ -85,11 +87,11 @@ fn find<'a>(items: &'a [Item], id: &str) -> Result<&'a Item> {
     }
 }
 
-fn export(item: &Item, path: &Path) -> Result<String> {
-    let floppy = item.floppy()?;
+fn export(data: &DataFolder, item: &Item, path: &Path) -> Result<String> {
+    let floppy = data.floppy_of(item)?;
     let is_block_order = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("po"));
     let in_blocks = image::write(&floppy.disk, Container::Plain(Layout::ProdosOrder)).ok();
     let image = in_blocks.filter(|_| is_block_order).unwrap_or_else(|| floppy.disk.to_image());
-    File::create_new(path).and_then(|mut file| file.write_all(&image)).about(path)?;
+    write::new(path, &image)?;
     Ok(format!("Wrote {} to {}\n", floppy.label.name, path.display()))
 }

@@ -1,14 +1,16 @@
 //! `trapdoor survey`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::report::{in_parallel, print_json, print_lines};
-use crate::archive::survey::{Outcome, Report, Survey, write_csv, write_page};
-use crate::archive::{counted, shelf};
-use crate::error::{AboutFile, Error, Result};
+use crate::host::{self, Expected, Originals};
+use trapdoor_archive::survey::{Outcome, Report, Survey, write_csv, write_page};
+use trapdoor_core::files::find;
+use trapdoor_core::text::counted;
+use trapdoor_core::{AboutFile, Result};
 
 /// Describe every image in a folder: what it holds, its damage, its duplicates, and whether it starts
 #[derive(clap::Args)]
@@ -34,10 +36,12 @@ impl Arguments {
             [(&self.csv, write_csv, "path,"), (&self.html, write_page, "<!doctype")];
         let tables = tables.map(|(path, write, start)| Some((path.as_deref()?, write, start)));
         for &(path, _, start) in tables.iter().flatten() {
-            expect_replaceable(path, start)?;
+            Originals::default().check(path, Expected::Signature(start.as_bytes()))?;
         }
-        let reports =
-            in_parallel(&shelf::find(&self.folder)?, |file| Report::of(file, self.html.is_some()));
+        let files = host::files();
+        let reports = in_parallel(&find(&files, &self.folder)?, |file| {
+            Report::of(&files, file, self.html.is_some())
+        });
         let survey = Survey::new(reports);
         for &(path, write, _) in tables.iter().flatten() {
             let mut file = BufWriter::new(File::create(path).about(path)?);
@@ -53,20 +57,6 @@ impl Arguments {
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// Only an earlier table is replaced, so that a slip in the arguments cannot cost an image.
-fn expect_replaceable(path: &Path, start: &str) -> Result<()> {
-    let mut found = Vec::new();
-    if path.is_file() {
-        File::open(path)
-            .and_then(|file| file.take(start.len() as u64).read_to_end(&mut found))
-            .about(path)?;
-    }
-    if !start.as_bytes().starts_with(&found) {
-        return Err(Error::file(path, "a file of another kind has this name; choose a new name"));
-    }
-    Ok(())
 }
 
 fn lines(image: &Report, survey: &Survey) -> Vec<String> {

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::report::{in_parallel, print_lines, status};
-use crate::archive::verify::{Collection, Item};
-use crate::archive::{counted, shelf};
-use crate::error::{Error, Result};
-use crate::replay::DEFAULT_MAX_STEPS;
+use crate::host;
+use trapdoor_archive::verify::{Collection, Item};
+use trapdoor_core::files::find;
+use trapdoor_core::replay::DEFAULT_MAX_STEPS;
+use trapdoor_core::text::counted;
+use trapdoor_core::{Error, Result};
 
 /// Replay every recording in a folder on the images there; exit with 1 if any plays differently
 #[derive(clap::Args)]
@@ -24,12 +26,17 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let mut items = in_parallel(&shelf::find(&self.folder)?, Item::of);
+        let files = host::files();
+        let mut items = in_parallel(&find(&files, &self.folder)?, Item::of);
         for folder in &self.images {
-            let found = in_parallel(&shelf::find(folder)?, Item::of);
+            let found = in_parallel(&find(&files, folder)?, Item::of);
             items.extend(found.into_iter().filter(|item| matches!(item, Item::Material(..))));
         }
-        let collection = Collection::new(items);
+        let collection = Collection::new(
+            &files,
+            [&self.images[..], std::slice::from_ref(&self.folder)].concat(),
+            items,
+        );
         let recordings = &collection.recordings;
         if recordings.is_empty() {
             return Err(Error::file(

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::sources::Named;
 use super::{Adapter, parse};
-use crate::debug::{Catching, Request};
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Catching, Request};
 
 /// A breakpoint of any kind, as a request has it.
 #[derive(Clone, Default, Deserialize)]

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Adapter, not_launched, parse};
-use crate::debug::targets::{Caller, Group, Variable};
-use crate::debug::{Debugger, Reply};
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::targets::{Caller, Group, Variable};
+use trapdoor_debug::{Debugger, Reply};
 
 /// What a `variablesReference` stands for, in a frame.
 #[derive(Clone, PartialEq)]
@@ -24,7 +24,10 @@ fn groups(debugger: &Debugger, frame: usize) -> Vec<Group> {
     let mut groups = target.groups(frame);
     if debugger.guest().apple().is_some() {
         groups.push(rows("Stack", target.frames().into_iter().map(|frame| frame.row).collect()));
-        groups.push(rows("Files", debugger.file_rows().unwrap_or_default()));
+        groups.push(rows(
+            "Files",
+            debugger.file_rows().unwrap_or_else(|error| vec![error.to_string()]),
+        ));
         groups.push(Group { name: "Registers".into(), variables: target.registers() });
     }
     groups.push(rows("Screen", debugger.screen().text().lines().map(Into::into).collect()));

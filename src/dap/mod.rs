@@ -13,11 +13,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::debug::{Catching, Debugger, Halt, Reason, Start, Stride};
-use crate::error::{Error, Result};
-use crate::open::Options;
-use crate::printable::printable;
+use crate::flags::StartFlags;
+use crate::host;
 use breakpoints::Set;
+use trapdoor_core::text::printable;
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Catching, Debugger, Halt, Reason, Stride, Subject};
 
 /// The editor sees one thread: the process whose turn it is.
 const THREAD: u8 = 1;
@@ -31,8 +32,11 @@ struct Launch {
     stop_on_entry: bool,
     #[serde(default)]
     no_debug: bool,
+    master: Option<PathBuf>,
+    #[serde(default)]
+    as_replay: bool,
     #[serde(flatten)]
-    options: Options,
+    starting: StartFlags,
 }
 
 #[derive(Default)]
@@ -169,8 +173,13 @@ impl Adapter {
     }
 
     fn launch(&mut self, launch: Launch) -> Result<()> {
-        let start = Start::open(Some(&launch.program), &launch.options, launch.keys.as_deref())?;
-        self.debugger.insert(Debugger::new(start)).points.catching = self.catching;
+        let Launch { keys, master, as_replay, .. } = launch;
+        let (path, options) = (Some(launch.program.clone()), launch.starting.into());
+        let subject = Subject { path, options, keys, master, as_replay };
+        let mut start = subject.open(&host::files())?;
+        start.inputs.ends_input = false;
+        self.debugger.insert(Debugger::new(start, &subject.title())).points.catching =
+            self.catching;
         self.sources.program = launch.program;
         (self.is_running, self.skips_entry) = (true, !launch.stop_on_entry);
         self.never_stops = launch.no_debug;
@@ -200,6 +209,10 @@ impl Adapter {
         let has_ended = debugger.has_ended();
         if !text.is_empty() {
             self.events.push(("output", json!({ "category": "stdout", "output": text })));
+        }
+        for notice in debugger.notices.take() {
+            let output = format!("\n[{}]\n", printable(&notice));
+            self.events.push(("output", json!({ "category": "console", "output": output })));
         }
         let Some(halt) = halt else { return };
         let skips = std::mem::take(&mut self.skips_entry) && halt.reason == Reason::Entry;

@@ -5,8 +5,9 @@ use std::path::{self, Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::debug::{Debugger, Listing};
-use crate::open::read_file;
+use crate::host;
+use trapdoor_core::text::decode;
+use trapdoor_debug::{Debugger, Listing};
 
 /// A source as a request names it.
 #[derive(Clone, Default, Deserialize)]
@@ -83,9 +84,10 @@ impl Sources {
             true => self.program.join(&listing.name),
             false => self.program.with_file_name(&listing.name),
         };
-        let bytes =
-            read_file(Some(&path).filter(|path| !is_basic || **path == self.program)?).ok()?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+        let bytes = host::files()
+            .read(Some(&path).filter(|path| !is_basic || **path == self.program)?)
+            .ok()?;
+        let text = decode(&bytes).replace("\r\n", "\n");
         let number = |row: &str| {
             row.trim_start_matches([' ', '\t', ']'])
                 .split(|it: char| !it.is_ascii_digit())

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
 
 const LONGEST_MESSAGE: u64 = 1 << 24;
 const LONGEST_HEADER: u64 = 1 << 12;

@@ -1,7 +1,9 @@
 //! The words that stand for the engine's choices on the command line.
 
 use clap::builder::{PossibleValue as Word, PossibleValuesParser, TypedValueParser};
+use trapdoor_core::{Columns, Dos};
 use trapdoor_media::picture::Monitor;
+use trapdoor_play::Speed;
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(Word, T); N],
@@ -20,5 +22,28 @@ pub(crate) fn monitor() -> impl TypedValueParser<Value = Monitor> {
         ),
         (Word::new("green").help("Green phosphor"), Monitor::Green),
         (Word::new("amber").help("Amber phosphor"), Monitor::Amber),
+    ])
+}
+
+pub(crate) fn dos() -> impl TypedValueParser<Value = Dos> {
+    one_of([
+        (Word::new("dos33").aliases(["3.3", "dos3.3"]), Dos::Dos33),
+        (Word::new("prodos"), Dos::Prodos),
+    ])
+}
+
+pub(crate) fn columns() -> impl TypedValueParser<Value = Columns> {
+    one_of([(Word::new("40"), Columns::Forty), (Word::new("80"), Columns::Eighty)])
+}
+
+pub(crate) fn speed() -> impl TypedValueParser<Value = Speed> {
+    one_of([
+        (
+            Word::new("paced")
+                .help("Delays, slow text and tunes take their time; all else is instant"),
+            Speed::Paced,
+        ),
+        (Word::new("authentic").help("Everything takes as long as at 1 MHz"), Speed::Authentic),
+        (Word::new("instant").help("Nothing waits"), Speed::Instant),
     ])
 }

@@ -1,5 +1,6 @@
 //! Flags that several commands share, and what each means to the engine.
 
-mod choice;
+pub(crate) mod choice;
+mod starting;
 
-pub(crate) use choice::monitor;
+pub(crate) use starting::StartFlags;

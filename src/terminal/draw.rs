@@ -2,16 +2,17 @@
 
 use std::env;
 
-use ratatui::Frame;
+use ratatui::backend::Backend;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Modifier, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, List, ListState, Paragraph, Wrap};
+use ratatui::{Frame, Terminal};
 use trapdoor_machine::console::{Screen, Style};
 
 use super::blocks;
-use crate::play::{Dialog, KEY_HINTS, Session};
 use trapdoor_media::picture::Dots;
+use trapdoor_play::{KEY_HINTS, Question, Session};
 
 const ROWS: u16 = Screen::ROWS as u16;
 /// The rows of text under mixed graphics.
@@ -28,6 +29,11 @@ impl Look {
     pub(super) fn from_environment() -> Self {
         Self { has_colour: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) }
     }
+}
+
+/// Has the next frame drawn in full, on a screen that is blank again.
+pub(super) fn forget_screen(terminal: &mut Terminal<impl Backend>) {
+    terminal.swap_buffers();
 }
 
 pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
@@ -51,7 +57,7 @@ pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
         display
     };
     let cursor = machine(frame, display, &screen, look);
-    match session.dialog() {
+    match session.question() {
         Some(question) => dialog(frame, whole, question),
         None => cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor)),
     }
@@ -133,28 +139,27 @@ fn first_row(screen: &Screen, height: usize) -> usize {
     (last + 1).saturating_sub(height).min(cursor.unwrap_or(last))
 }
 
-fn dialog(frame: &mut Frame, whole: Rect, dialog: &Dialog) {
+fn dialog(frame: &mut Frame, whole: Rect, dialog: Question) {
     let whole = Rect { width: whole.width.min(80), height: whole.height.min(ROWS), ..whole };
-    let labels = dialog.labels();
-    let widest =
-        labels.iter().map(String::len).chain([dialog.title().len(), 34]).max().unwrap_or(0);
+    let labels = dialog.labels;
+    let widest = labels.iter().map(String::len).chain([dialog.title.len(), 34]).max().unwrap_or(0);
     let area = whole.centered(
         Constraint::Length(widest.min(80) as u16 + 6),
         Constraint::Length(labels.len().min(18) as u16 + 4),
     );
     let border = Block::bordered()
-        .title(format!(" {} ", dialog.title()))
+        .title(format!(" {} ", dialog.title))
         .title_bottom(" Enter chooses, Esc leaves ");
     let parts =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]);
     let [list, _, typing] = border.inner(area).layout(&parts);
     frame.render_widget(Clear, area);
     frame.render_widget(border, area);
-    let mut state = ListState::default().with_selected(Some(dialog.selected()));
+    let mut state = ListState::default().with_selected(Some(dialog.selected));
     let choices = List::new(labels).highlight_symbol("> ").highlight_style(Modifier::REVERSED);
     frame.render_stateful_widget(choices, list, &mut state);
 
-    let typed = Line::from(format!(" Type: {}", dialog.filter()));
+    let typed = Line::from(format!(" Type: {}", dialog.filter));
     let cursor = typed.width().min(typing.width.into()) as u16;
     frame.render_widget(typed, typing);
     frame.set_cursor_position((typing.x + cursor, typing.y));
@@ -162,7 +167,6 @@ fn dialog(frame: &mut Frame, whole: Rect, dialog: &Dialog) {
 
 #[cfg(test)]
 mod tests {
-    use ratatui::Terminal;
     use ratatui::backend::TestBackend;
     use trapdoor_machine::console::{Cell, Graphics};
 

@@ -8,13 +8,19 @@ use std::thread;
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::error::Result;
-use crate::play::{Key, Next};
+use trapdoor_core::Result;
+use trapdoor_core::text::MarkedStream;
+use trapdoor_play::{Key, Next};
+
+/// Ctrl-G opens the debugger.
+pub(super) const DEBUG: char = '\x07';
 
 pub(super) enum Event {
     Key(Key),
     Paste(String),
     Resize,
+    /// The program goes on after a stop, in which others have had the screen.
+    Resumed,
     /// Bytes from a pipe or a file.
     Piped(Vec<u8>),
     EndOfInput,
@@ -45,9 +51,9 @@ impl Events {
 
     pub(super) fn from_pipe() -> Result<Self> {
         Self::from(|queue| {
-            let mut buffer = [0; 8192];
+            let (mut buffer, mut text) = ([0; 8192], MarkedStream::default());
             while let Ok(length @ 1..) = io::stdin().read(&mut buffer) {
-                queue.send(Event::Piped(buffer[..length].to_vec())).ok()?;
+                queue.send(Event::Piped(text.decode(&buffer[..length]))).ok()?;
             }
             queue.send(Event::EndOfInput).ok()
         })
@@ -79,21 +85,35 @@ impl Events {
 
 #[cfg(unix)]
 fn forward_signals(queue: SyncSender<Event>, is_stopped: Arc<AtomicBool>) -> Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
     use signal_hook::iterator::Signals;
     use signal_hook::low_level::emulate_default_handler;
 
     // Catching SIGXFSZ turns a limit on file size into an error that a save can report.
-    let signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ]);
-    let mut signals = signals.map_err(crate::error::Error::new)?;
+    let signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ]);
+    let mut signals = signals.map_err(trapdoor_core::Error::new)?;
     thread::spawn(move || {
-        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            is_stopped.store(true, Ordering::Relaxed);
-            let _ = queue.try_send(Event::Stop);
-            // The program may be stuck in a write to a pipe that nobody reads.
-            thread::sleep(std::time::Duration::from_secs(3));
-            let _ = crossterm::terminal::disable_raw_mode();
-            let _ = emulate_default_handler(signal);
+        for signal in signals.forever() {
+            match signal {
+                SIGXFSZ => {}
+                SIGTSTP => {
+                    super::raw::give_back();
+                    let _ = emulate_default_handler(signal);
+                }
+                SIGCONT => {
+                    if super::raw::take_again() {
+                        let _ = queue.send(Event::Resumed);
+                    }
+                }
+                _ => {
+                    is_stopped.store(true, Ordering::Relaxed);
+                    let _ = queue.try_send(Event::Stop);
+                    // The program may be stuck in a write to a pipe that nobody reads.
+                    thread::sleep(std::time::Duration::from_secs(3));
+                    let _ = crossterm::terminal::disable_raw_mode();
+                    let _ = emulate_default_handler(signal);
+                }
+            }
         }
     });
     Ok(())

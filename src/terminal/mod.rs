@@ -12,16 +12,14 @@ use std::io;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use crate::debug::{Debugger, Start};
-use crate::error::{Error, Result};
-use crate::play::{Key, Next, Session};
+use crate::player::Player;
 use draw::Look;
-use events::{Event, Events};
+use events::{DEBUG, Event, Events};
 pub(crate) use plain::run as run_plain;
 use raw::RawMode;
-
-/// Ctrl-G opens the debugger.
-const DEBUG: char = '\x07';
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::Debugger;
+use trapdoor_play::{Key, Next};
 
 fn take_over() -> Result<(RawMode, Events, Terminal<CrosstermBackend<io::Stdout>>)> {
     let (raw, events) = (RawMode::with_own_screen()?, Events::from_keyboard()?);
@@ -35,25 +33,25 @@ pub(crate) fn debug(debugger: &mut Debugger) -> Result<()> {
 }
 
 /// Shows the machine's screen until the player quits.
-pub(crate) fn run(session: &mut Session) -> Result<()> {
+pub(crate) fn run(session: &mut Player) -> Result<()> {
     let (_raw, events, mut terminal) = take_over()?;
     let look = Look::from_environment();
     loop {
-        let next = session.advance();
+        let next = session.advance_a_frame();
         if next == Next::Quit {
             return Ok(());
         }
         terminal.draw(|frame| draw::session(frame, session, look)).map_err(Error::output)?;
         match events.next(next) {
-            Some(Event::Key(Key::Char(DEBUG))) if session.dialog().is_none() => {
-                let (guest, events_so_far) = session.past();
-                let start = Start { events: events_so_far, ..Start::of(guest, &session.title()) };
-                if !debugger::run(&mut Debugger::at_last_event(start), &mut terminal, &events)? {
+            Some(Event::Key(Key::Char(DEBUG))) if !session.is_asking() => {
+                let mut debugger = Debugger::at_last_event(session.past(), &session.title());
+                if !debugger::run(&mut debugger, &mut terminal, &events)? {
                     return Ok(());
                 }
             }
             Some(Event::Key(key)) => session.key(key),
             Some(Event::Paste(text)) => session.paste(&text),
+            Some(Event::Resumed) => draw::forget_screen(&mut terminal),
             Some(Event::Stop) => return Ok(()),
             _ => {}
         }

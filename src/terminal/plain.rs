@@ -9,16 +9,17 @@ use trapdoor_machine::KeyWait;
 
 use super::events::{Event, Events};
 use super::raw::RawMode;
-use crate::error::{Error, Result};
-use crate::play::{KEY_HINTS, Key, Next, Session};
-use crate::printable::Guarded;
-use crate::replay::Trimmer;
+use crate::guarded::Guarded;
+use crate::player::Player;
+use trapdoor_core::PromptFilter;
+use trapdoor_core::{Error, Result};
+use trapdoor_play::{KEY_HINTS, Key, Next, Progress, Session};
 
 /// How long a pipe has to show that it is at its end, before BASIC's prompt is printed.
 const PROMPT_PATIENCE: Duration = Duration::from_millis(100);
 
 /// Plays until the player quits, the program ends, or it wants more than was piped in.
-pub(crate) fn run(session: &mut Session) -> Result<()> {
+pub(crate) fn run(session: &mut Player) -> Result<()> {
     let is_typed = io::stdin().is_terminal();
     let _raw = is_typed.then(RawMode::for_keys).transpose()?;
     let events = if is_typed { Events::from_keyboard() } else { Events::from_pipe() }?;
@@ -27,7 +28,7 @@ pub(crate) fn run(session: &mut Session) -> Result<()> {
         plain.say(KEY_HINTS);
     }
     let played = plain.play(session, &events);
-    let rest = plain.trimmer.finish(session.wait() == Some(KeyWait::Prompt));
+    let rest = plain.filter.finish(session.wait() == Some(KeyWait::Prompt));
     played.and_then(|()| plain.print(&rest))?;
     if io::stdout().is_terminal() && plain.is_mid_line { plain.print(b"\n") } else { Ok(()) }
 }
@@ -36,7 +37,7 @@ pub(crate) fn run(session: &mut Session) -> Result<()> {
 struct Plain {
     /// Whether the keys come from a terminal, which is then in raw mode.
     is_typed: bool,
-    trimmer: Trimmer,
+    filter: PromptFilter,
     is_mid_line: bool,
     /// The line that is being typed. It goes to the game as a whole, so that its edits leave no trace.
     line: String,
@@ -49,12 +50,13 @@ struct Plain {
 }
 
 impl Plain {
-    fn play(&mut self, session: &mut Session, events: &Events) -> Result<()> {
+    fn play(&mut self, session: &mut Player, events: &Events) -> Result<()> {
         let mut has_input_ended = false;
         loop {
-            let next = session.advance();
-            self.show(session)?;
-            let is_over = session.has_ended() && session.dialog().is_none();
+            let progress = session.advance();
+            self.show(&progress)?;
+            let next = progress.next;
+            let is_over = session.has_ended() && !session.is_asking();
             if next == Next::Quit || is_over || events.is_stopped() {
                 return Ok(());
             }
@@ -73,13 +75,13 @@ impl Plain {
                 Some(Event::Paste(text)) => session.paste(&text),
                 Some(Event::Piped(bytes)) => session.pipe(&self.piped_keys(&bytes)),
                 // A last line need not be ended.
-                Some(Event::EndOfInput) if session.dialog().is_some() && self.is_mid_answer() => {
+                Some(Event::EndOfInput) if session.is_asking() && self.is_mid_answer() => {
                     session.pipe(&self.piped_keys(b"\n"));
                     has_input_ended = true;
                 }
                 Some(Event::EndOfInput) if session.end_input() => has_input_ended = true,
                 Some(Event::EndOfInput | Event::Stop) => return Ok(()),
-                Some(Event::Resize) | None => {}
+                Some(Event::Resize | Event::Resumed) | None => {}
             }
         }
     }
@@ -93,26 +95,24 @@ impl Plain {
         if may_be_last && let Some(event) = events.next(Next::Sleep(PROMPT_PATIENCE)) {
             return Ok(Some(event));
         }
-        let held = self.trimmer.finish(false);
+        let held = self.filter.finish(false);
         self.print(&held)?;
         self.ask(session);
         Ok(events.next(Next::Input))
     }
 
-    /// Any kind of line end is one RETURN, and a byte-order mark is no key.
+    /// Any kind of line end is one RETURN.
     fn piped_keys(&mut self, bytes: &[u8]) -> Vec<u8> {
-        let marked =
-            bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.last_piped.is_none());
         let key = |&byte: &u8| match (self.last_piped.replace(byte), byte) {
             (Some(b'\r'), b'\n') => None,
             (_, b'\n') => Some(b'\r'),
             _ => Some(byte),
         };
-        marked.unwrap_or(bytes).iter().filter_map(key).collect()
+        bytes.iter().filter_map(key).collect()
     }
 
     fn key(&mut self, session: &mut Session, key: Key) {
-        let is_asked = session.dialog().is_some();
+        let is_asked = session.is_asking();
         let reads_line =
             is_asked || matches!(session.wait(), Some(KeyWait::Line | KeyWait::Prompt));
         match key {
@@ -148,34 +148,33 @@ impl Plain {
         }
     }
 
-    fn show(&mut self, session: &mut Session) -> Result<()> {
-        let stream = session.take_stream();
-        if let Some(recap) = &stream.recap {
-            self.trimmer = Trimmer::default();
+    fn show(&mut self, progress: &Progress) -> Result<()> {
+        if let Some(recap) = &progress.recap {
+            self.filter = PromptFilter::default();
             self.print(if self.is_mid_line { b"\n" } else { b"" })?;
             self.print(recap)?;
         }
-        let mut text = &stream.text[..];
+        let mut text = &progress.output.text[..];
         while let Some((first, rest)) = text.split_first()
             && let Some(typed) = self.echo.pop_front()
         {
             if typed.eq_ignore_ascii_case(first) { text = rest } else { self.echo.clear() }
         }
-        let mut text = self.trimmer.pass(text);
-        if !stream.notices.is_empty() && self.is_typed {
-            text.extend(self.trimmer.finish(false));
+        let mut text = self.filter.pass(text);
+        if !progress.notices.is_empty() && self.is_typed {
+            text.extend(self.filter.finish(false));
         }
         self.print(&text)?;
-        stream.notices.iter().for_each(|notice| self.say(&format!("[{notice}]")));
+        progress.notices.iter().for_each(|notice| self.say(&format!("[{notice}]")));
         Ok(())
     }
 
     /// Reads out the dialog, if there is a new one.
     fn ask(&mut self, session: &Session) {
-        let question = session.dialog().map(|dialog| {
-            let labels = dialog.labels();
+        let question = session.question().map(|dialog| {
+            let labels = dialog.labels;
             let list = match labels.len() {
-                count if !dialog.is_numbered() => {
+                count if !dialog.is_numbered => {
                     format!("\n({count} choices; type some words of one)")
                 }
                 _ => (1..)
@@ -183,7 +182,7 @@ impl Plain {
                     .map(|(number, label)| format!("\n{number}. {label}"))
                     .collect(),
             };
-            format!("{}{list}", dialog.title())
+            format!("{}{list}", dialog.title)
         });
         if let Some(question) = question.as_ref().filter(|_| question != self.asked) {
             self.say(question);
@@ -207,7 +206,7 @@ impl Plain {
     fn say(&mut self, words: &str) {
         let shares_screen = io::stdout().is_terminal() && io::stderr().is_terminal();
         let start = if shares_screen && std::mem::take(&mut self.is_mid_line) { "\n" } else { "" };
-        let words = format!("{start}{}\n", crate::printable::printable(words));
+        let words = format!("{start}{}\n", trapdoor_core::text::printable(words));
         self.type_back(&if self.is_typed { words.replace('\n', "\r\n") } else { words });
     }
 

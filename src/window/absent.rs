@@ -1,8 +1,8 @@
 //! What stands for the window in a build without it.
 
 use super::Options;
-use crate::error::{Error, Result};
-use crate::play::Session;
+use trapdoor_core::{Error, Result};
+use crate::player::Player;
 
 /// A display, which this build can never reach.
 pub(crate) enum Desktop {}
@@ -14,7 +14,7 @@ impl Desktop {
         ))
     }
 
-    pub(crate) fn play(self, _: &mut Session, _: &Options) -> Result<()> {
+    pub(crate) fn play(self, _: &mut Player, _: &Options) -> Result<()> {
         match self {}
     }
 }

@@ -15,9 +15,10 @@ use super::frame::Frame;
 use super::keys::{self, Action};
 use super::surface::Surface;
 use super::{Options, screenshot};
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
 use trapdoor_media::picture::{Blink, Monitor, Picture};
-use crate::play::{KEY_HINTS, Key, Next, Session};
+use trapdoor_play::{KEY_HINTS, Key, Next};
+use crate::player::Player;
 
 /// The shortest time between two frames of a running game.
 const FRAME_TIME: Duration = Duration::from_millis(16);
@@ -39,7 +40,7 @@ impl Desktop {
     }
 
     /// Plays until the player quits or closes the window.
-    pub(crate) fn play(self, session: &mut Session, options: &Options) -> Result<()> {
+    pub(crate) fn play(self, session: &mut Player, options: &Options) -> Result<()> {
         let now = Instant::now();
         let mut application = Application {
             session,
@@ -60,7 +61,7 @@ impl Desktop {
 }
 
 struct Application<'a> {
-    session: &'a mut Session,
+    session: &'a mut Player,
     monitor: Monitor,
     scale: Option<u32>,
     surface: Option<Surface>,
@@ -115,7 +116,7 @@ impl ApplicationHandler for Application<'_> {
             return;
         }
         if self.session_due.is_some_and(|due| due <= Instant::now()) {
-            self.session_due = match self.session.advance() {
+            self.session_due = match self.session.advance_a_frame() {
                 Next::Busy => Some(Instant::now()),
                 Next::Sleep(time) => Some(Instant::now() + time),
                 Next::Input => None,

@@ -2,7 +2,7 @@
 
 use winit::keyboard::{Key as Pressed, ModifiersState, NamedKey};
 
-use crate::play::Key;
+use trapdoor_play::Key;
 
 pub(super) const HINTS: &str = "F2 monitor  F11 full screen  F12 picture";
 

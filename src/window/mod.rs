@@ -30,7 +30,7 @@ pub(crate) struct Options {
     pub window: bool,
     /// The monitor that the window shows
     #[arg(long, default_value = "colour", ignore_case = true, requires = "window")]
-    #[arg(value_parser = crate::flags::monitor())]
+    #[arg(value_parser = crate::flags::choice::monitor())]
     pub monitor: Monitor,
     /// How many times to enlarge the window [default: as many as fit]
     #[arg(long, value_name = "1-8", requires = "window")]

@@ -9,7 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::frame::{self, Frame};
-use crate::error::{Error, Result};
+use trapdoor_core::{Error, Result};
 
 const SIZE: PhysicalSize<u32> = PhysicalSize::new(frame::WIDTH as u32, frame::HEIGHT as u32);
 

@@ -1,11 +1,12 @@
 //! `trapdoor disk`, with a module for the commands that read an image and one for those that write one.
 
+mod extract;
 mod read;
 mod write;
 
 use std::process::ExitCode;
 
-use crate::error::Result;
+use trapdoor_core::Result;
 
 const EXAMPLES: &str = "\
 Examples:

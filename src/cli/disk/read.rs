@@ -7,10 +7,13 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 use trapdoor_machine::disk::inventory::{File, Volume};
 
-use crate::archive::{self, Kind, Opened, aux_type, counted, type_name};
+use super::extract::extract_into;
 use crate::cli::report::{print_json, print_lines, remark, status};
-use crate::error::{Error, Result};
-use crate::printable::Guarded;
+use crate::guarded::Guarded;
+use crate::host::{self, write};
+use trapdoor_archive::{Opened, aux_type, export, type_name};
+use trapdoor_core::text::counted;
+use trapdoor_core::{Error, Result};
 
 /// List the files on an image
 #[derive(clap::Args)]
@@ -26,7 +29,7 @@ pub(super) struct List {
 
 impl List {
     pub(super) fn run(self) -> Result<()> {
-        let opened = Opened::at(&self.image)?;
+        let opened = Opened::at(&host::files(), &self.image)?;
         let is_shown = |file: &File| self.deleted || !file.deleted;
         if self.json {
             let files = opened.files().filter(|(_, file)| is_shown(file));
@@ -117,9 +120,9 @@ pub(super) struct Get {
 
 impl Get {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let opened = Opened::at(&self.image)?;
+        let opened = Opened::at(&host::files(), &self.image)?;
         if let Some(folder) = &self.all {
-            let count = archive::extract_all(&opened, folder, self.raw, self.deleted)?;
+            let count = extract_into(&opened, folder, self.raw, self.deleted)?;
             remark(format_args!("wrote {} to {}", counted(count, "file"), folder.display()));
             let files = opened.files().filter(|(_, file)| self.deleted || !file.deleted);
             files.for_each(|(_, file)| warn_of_damage(file));
@@ -128,7 +131,7 @@ impl Get {
         let (_, file) = opened.find(self.name.as_deref().unwrap_or_default(), self.deleted)?;
         let bytes = self.contents(&opened, file)?;
         match &self.output {
-            Some(path) => archive::write_new(path, &bytes)?,
+            Some(path) => write::new(path, &bytes)?,
             None => {
                 let mut stdout = Guarded::new(io::stdout().lock());
                 stdout.write_all(&bytes).and_then(|()| stdout.flush()).map_err(Error::output)?;
@@ -140,10 +143,10 @@ impl Get {
 
     fn contents(&self, opened: &Opened, file: &File) -> Result<Vec<u8>> {
         let (disk, name) = (opened.disk(), &file.name);
-        if Kind::of(file) == Kind::Folder {
+        if file.is_folder {
             return Err(opened.error(format!("{name} is a folder; --all extracts folders")));
         }
-        match (!self.raw && !self.sectors).then(|| archive::export(file, disk)).flatten() {
+        match (!self.raw && !self.sectors).then(|| export(file, disk)).flatten() {
             Some(export) => {
                 if !export.is_exact {
                     remark(format_args!(
@@ -186,7 +189,7 @@ impl Check {
     }
 
     fn check(&self, path: &Path) -> Result<bool> {
-        let Ok(opened) = Opened::at(path).inspect_err(|error| remark(error)) else {
+        let Ok(opened) = Opened::at(&host::files(), path).inspect_err(|error| remark(error)) else {
             return Ok(false);
         };
         let damage = &opened.inventory.damage;

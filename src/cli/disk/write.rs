@@ -9,11 +9,13 @@ use trapdoor_machine::disk::{
     prodos,
 };
 
-use crate::archive::shelf::Location;
-use crate::archive::{self, Editor, Hints, counted};
 use crate::cli::report::remark;
-use crate::error::{AboutFile, Error, Result};
-use crate::open::Dos;
+use crate::flags::choice;
+use crate::host::{self, write};
+use trapdoor_archive::{Editor, Hints, Type};
+use trapdoor_core::files::{Location, file_name};
+use trapdoor_core::text::counted;
+use trapdoor_core::{AboutFile, Dos, Error, Result};
 
 /// Where a changed image goes.
 #[derive(clap::Args)]
@@ -32,12 +34,36 @@ struct Destination {
 
 impl Destination {
     fn save(self, editor: Editor) -> Result<()> {
-        if self.in_place {
-            return editor.save_in_place();
+        let image = editor.location().path().to_owned();
+        if !self.in_place {
+            let path = self.output.unwrap_or_else(|| unused_path(&image));
+            write::new(&path, &editor.finish()?)?;
+            remark(format_args!("wrote {}", path.display()));
+            Ok(())
+        } else if editor.location().is_packed() {
+            Err(Error::file(&image, "a packed image cannot be changed in place; use --output"))
+        } else if image.metadata().about(&image)?.permissions().readonly() {
+            Err(Error::file(&image, "the file is read-only; use --output to write a copy"))
+        } else {
+            write::replace(&image, &editor.finish()?)
         }
-        remark(format_args!("wrote {}", editor.save_as(self.output)?.display()));
-        Ok(())
     }
+}
+
+/// `game-2.dsk` for `game.dsk`, or the next number that is free.
+fn unused_path(image: &Path) -> PathBuf {
+    let folder = image.ancestors().skip(1).find(|above| above.is_dir()).unwrap_or(Path::new(""));
+    let name = file_name(image);
+    let name = name.strip_suffix(".gz").unwrap_or(&name);
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let mut paths = (2_u64..).map(|number| folder.join(format!("{stem}-{number}{extension}")));
+    paths.find(|path| !path.exists()).expect("the numbers do not run out")
+}
+
+fn parse_address(text: &str) -> Result<u16, &'static str> {
+    let hexadecimal = text.strip_prefix('$').or_else(|| text.strip_prefix("0x"));
+    u16::from_str_radix(hexadecimal.unwrap_or(text), if hexadecimal.is_some() { 16 } else { 10 })
+        .map_err(|_| "an address is from 0 to 65535, or $0 to $FFFF")
 }
 
 /// Add or replace files: a listing is tokenized, and text gets the disk's line ends
@@ -47,10 +73,20 @@ pub(super) struct Put {
     /// Files, or folders such as `disk get --all` writes
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    #[command(flatten)]
-    hints: Hints,
+    /// Its name on the disk [default: its own, in capitals, without .bas or .txt]
+    #[arg(long)]
+    name: Option<String>,
+    /// Its type: A, B, T and so on for DOS, or BAS, BIN, TXT, SYS or $C1 for ProDOS
+    #[arg(long = "type", value_name = "TYPE")]
+    file_type: Option<Type>,
+    /// Its load address or auxiliary type, in decimal or as $2000 or 0x2000
+    #[arg(long, value_parser = parse_address)]
+    address: Option<u16>,
+    /// Store the bytes as they are, with no tokenizing or change of line ends
+    #[arg(long)]
+    raw: bool,
     /// The half of a hybrid disk that takes the files
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choice::dos(), default_value = "dos33", ignore_case = true)]
     dos: Dos,
     #[command(flatten)]
     destination: Destination,
@@ -58,13 +94,19 @@ pub(super) struct Put {
 
 impl Put {
     pub(super) fn run(self) -> Result<()> {
-        if self.hints.name.is_some() && (self.files.len() > 1 || self.files[0].is_dir()) {
+        let Self { name, file_type, address, raw, .. } = self;
+        let hints = Hints { name, file_type, address, raw };
+        if hints.name.is_some() && (self.files.len() > 1 || self.files[0].is_dir()) {
             return Err(Error::new("--name is for one file at a time"));
         }
-        let mut editor =
-            Editor::open(&self.image, self.dos == Dos::Prodos, self.destination.force)?;
+        let mut editor = Editor::open(
+            &host::files(),
+            &self.image,
+            self.dos == Dos::Prodos,
+            self.destination.force,
+        )?;
         for file in &self.files {
-            archive::put(&mut editor, file, &self.hints)?;
+            trapdoor_archive::put(&host::files(), &mut editor, file, &hints)?;
         }
         self.destination.save(editor)
     }
@@ -82,7 +124,7 @@ pub(super) struct Remove {
 
 impl Remove {
     pub(super) fn run(self) -> Result<()> {
-        let mut editor = Editor::open(&self.image, false, self.destination.force)?;
+        let mut editor = Editor::open(&host::files(), &self.image, false, self.destination.force)?;
         self.names.iter().try_for_each(|name| editor.remove(name))?;
         self.destination.save(editor)
     }
@@ -120,7 +162,7 @@ impl Format {
             Self::Woz => Container::Woz(2),
         };
         let advice = |error| format!("{error}; try .{}", disk.image_extension());
-        archive::write_new(path, &image::write(disk, container).map_err(advice).about(path)?)
+        write::new(path, &image::write(disk, container).map_err(advice).about(path)?)
     }
 }
 
@@ -129,7 +171,7 @@ impl Format {
 pub(super) struct New {
     image: PathBuf,
     /// The file system [default: ProDOS for .po, .hdv and sizes past 200K, else DOS 3.3]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choice::dos(), ignore_case = true)]
     dos: Option<Dos>,
     /// The size, from 140K to 32M; DOS takes up to 200K, in steps of 4K
     #[arg(long, default_value = "140K", value_parser = parse_blocks)]
@@ -196,7 +238,7 @@ pub(super) struct Convert {
 impl Convert {
     pub(super) fn run(self) -> Result<()> {
         let format = Format::chosen(self.format, &self.output)?;
-        let location = Location::at(&self.image)?;
+        let location = Location::at(&host::files(), &self.image)?;
         let Image { disk, flaw, .. } = Image::read(&location.read()?).about(location.path())?;
         format.write(&disk, &self.output)?;
         if let Some(flaw) = flaw {

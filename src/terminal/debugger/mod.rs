@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use ratatui::Terminal;
 use ratatui::backend::Backend;
 
-use super::draw::Look;
-use super::events::{Event, Events};
-use crate::debug::{Debugger, Reason, Reply};
-use crate::error::{Error, Result};
-use crate::play::{Key, Next};
+use super::draw::{Look, forget_screen};
+use super::events::{DEBUG, Event, Events};
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Debugger, Reason, Reply};
+use trapdoor_play::{Key, Next};
 
 const INTERRUPT: char = '\x03';
 const QUIT: char = '\x11';
@@ -61,6 +61,7 @@ pub(super) fn run(
         match events.next(if face.mode == Mode::Running { Next::Busy } else { Next::Input }) {
             Some(Event::Key(key)) => face.key(key),
             Some(Event::Paste(text)) => face.paste(&text),
+            Some(Event::Resumed) => forget_screen(terminal),
             Some(Event::Stop) => return Ok(false),
             _ => {}
         }
@@ -90,6 +91,8 @@ impl<'a> Face<'a> {
         while self.mode == Mode::Running && started.elapsed() < TIME_SLICE {
             let halt = self.debugger.advance();
             self.debugger.printed.clear();
+            self.log
+                .extend(self.debugger.notices.take().iter().map(|notice| format!("[{notice}]")));
             let Some(halt) = halt else { continue };
             let is_waiting = halt.reason == Reason::Blocked && !self.debugger.has_ended();
             if is_waiting && self.plays {
@@ -123,7 +126,7 @@ impl<'a> Face<'a> {
             (_, Key::PageUp) => self.scrolled = (scrolled + SCROLL_ROWS).min(self.log.len()),
             (_, Key::PageDown) => self.scrolled = scrolled.saturating_sub(SCROLL_ROWS),
             (Mode::Command, _) => self.edit(key),
-            (_, Key::Escape | Key::Char(INTERRUPT | super::DEBUG)) => {
+            (_, Key::Escape | Key::Char(INTERRUPT | DEBUG)) => {
                 let halt = self.debugger.pause();
                 self.mode = Mode::Command;
                 self.say(vec![self.debugger.halt_row(&halt)]);
@@ -192,8 +195,7 @@ mod tests {
     use ratatui::backend::TestBackend;
 
     use super::*;
-    use crate::debug::Start;
-    use crate::open::Options;
+    use trapdoor_debug::Subject;
 
     fn shown(face: &Face, width: u16, height: u16) -> TestBackend {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
@@ -203,7 +205,8 @@ mod tests {
 
     #[test]
     fn keys_go_to_the_game_while_it_runs_and_any_terminal_shows_the_stop() {
-        let mut debugger = Debugger::new(Start::open(None, &Options::default(), None).unwrap());
+        let mut debugger =
+            Debugger::new(Subject::default().open(&crate::host::files()).unwrap(), "");
         let mut face = Face::new(&mut debugger);
         for line in ["", "break 4600\n", "continue\n", "\n", "\n", "examine ash\n"] {
             face.paste(line);

@@ -9,10 +9,10 @@ use ratatui::widgets::{Block, Borders, Paragraph};
 use trapdoor_machine::console::Screen;
 
 use super::{Face, Mode};
-use crate::debug::Debugger;
-use crate::debug::targets::Variable;
-use crate::printable::printable;
 use crate::terminal::draw::{Look, machine};
+use trapdoor_core::text::printable;
+use trapdoor_debug::Debugger;
+use trapdoor_debug::targets::Variable;
 
 pub(super) const PROMPT: &str = "(debug) ";
 /// The breakpoint's mark, the arrow and a space.
@@ -30,7 +30,8 @@ pub(super) fn draw(frame: &mut Frame, face: &Face, look: Look) {
     let columns = (screen.columns as u16).min((whole.width / 2).max(40));
     let [left, _, right] = top.layout(&Layout::horizontal([Length(columns), Length(1), Fill(1)]));
     let frames = debugger.target().frames().into_iter().map(|frame| frame.row);
-    let stack_rows: Vec<_> = frames.chain(debugger.target().files().unwrap_or_default()).collect();
+    let stack_rows: Vec<_> =
+        frames.chain(debugger.target().files().into_iter().flatten()).collect();
     let stack_height = (stack_rows.len().min(99) as u16 + 1).clamp(2, (top.height / 3).max(2));
     let screen_height = (Screen::ROWS as u16 + 1).min(top.height.saturating_sub(stack_height));
     let [game, stack] = left.layout(&Layout::vertical([Length(screen_height), Fill(1)]));

@@ -23,6 +23,18 @@ impl Output {
     /// A run that has put out this many bytes ends early, so that the host can collect them.
     pub const BATCH: usize = 1 << 20;
 
+    /// Adds what came out after it.
+    pub fn append(&mut self, later: Self) {
+        let Self { text, errors, wire, printer, disk_commands, raised, speaker } = later;
+        self.text.extend(text);
+        self.errors.extend(errors);
+        self.wire.extend(wire);
+        self.printer.extend(printer);
+        self.disk_commands.extend(disk_commands);
+        self.raised.extend(raised);
+        self.speaker.extend(speaker);
+    }
+
     /// About how many bytes it holds.
     #[inline]
     pub fn size(&self) -> usize {

@@ -1,0 +1,79 @@
+//! All that a machine was given from outside, and when. With its start, that is the whole of a game.
+
+use serde::{Deserialize, Serialize};
+use trapdoor_machine::{KeyWait, Machine};
+
+use crate::floppy::Floppy;
+use crate::guest::Guest;
+
+/// Something done to a machine. `D` stands for a disk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input<D = Box<Floppy>> {
+    /// A key, as ASCII with 13 for RETURN.
+    Key(u8),
+    /// A disk is put in.
+    Insert {
+        /// 1 or 2.
+        drive: u8,
+        /// As it is at that moment.
+        disk: D,
+    },
+    /// An Apple starts drive 1 afresh.
+    Reboot,
+    /// A PDP-11 program is told that no more keys will come.
+    EndOfFile,
+    /// Nothing: it marks how far the machine ran.
+    Mark,
+}
+
+impl Input {
+    /// Does it. True if that ends a wait.
+    pub(super) fn apply(&self, guest: &mut Guest) -> bool {
+        match (self, guest.apple_mut()) {
+            (Self::Key(key), _) => guest.press(*key),
+            (Self::EndOfFile, _) => return guest.end_input(),
+            (Self::Reboot, Some(apple)) => apple.reboot(),
+            (Self::Insert { drive: drive @ 1..=2, disk }, Some(apple)) => {
+                apple.insert_disk(*drive, disk.disk.clone());
+                return false;
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// An input at its moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event<D = Box<Floppy>> {
+    /// The machine's count of steps at that moment.
+    pub step: u64,
+    /// Whether the machine was waiting for a key, as opposed to being between two steps.
+    pub waiting: bool,
+    /// What it was given.
+    pub input: Input<D>,
+}
+
+impl<D> Event<D> {
+    /// Whether it is next to be given to a machine that has begun `steps` and is perhaps waiting.
+    pub(super) fn is_due(&self, steps: u64, wait: Option<KeyWait>) -> bool {
+        match wait {
+            None => steps >= self.step && !self.waiting,
+            Some(KeyWait::Polling) => steps >= self.step,
+            Some(_) => true,
+        }
+    }
+
+    /// The same event, with its disk in another form.
+    pub(crate) fn map<T, E>(&self, form: impl FnOnce(&D) -> Result<T, E>) -> Result<Event<T>, E> {
+        let input = match &self.input {
+            Input::Key(key) => Input::Key(*key),
+            Input::Insert { drive, disk } => Input::Insert { drive: *drive, disk: form(disk)? },
+            Input::Reboot => Input::Reboot,
+            Input::EndOfFile => Input::EndOfFile,
+            Input::Mark => Input::Mark,
+        };
+        Ok(Event { step: self.step, waiting: self.waiting, input })
+    }
+}

@@ -1,0 +1,82 @@
+//! Apple II disks and Applesoft programs.
+
+use trapdoor_interp::applesoft::Applesoft;
+use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_machine::apple2::scratch_volume;
+use trapdoor_machine::disk::{Disk, dos33, prodos};
+
+use super::Opened;
+use crate::error::{AboutFile, Error, Result};
+use crate::files::file_name;
+use crate::floppy::{Drives, Floppy};
+use crate::options::{Dos, Options};
+use crate::source::Source;
+
+/// Whether the disk has a file system that an Apple II starts from.
+pub fn has_catalog(disk: &Disk) -> bool {
+    dos33::is_present(disk) || prodos::is_present(disk)
+}
+
+/// A machine that is about to start a disk.
+pub fn boot(disk: Disk, options: &Options) -> Applesoft {
+    seeded(Applesoft::boot(disk), options)
+}
+
+/// A machine that is about to show `]`.
+pub(crate) fn at_prompt(disk: Disk, options: &Options) -> Applesoft {
+    seeded(Applesoft::at_prompt(disk), options)
+}
+
+/// A machine that seeds its dice, as the Eamon Master does, and runs a program from a disk.
+pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
+    let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
+    let seed = "X=RND(-1-PEEK(78)-256*PEEK(79))";
+    let listing = format!("1 {seed}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
+    let starter = Program::from_listing(&listing).map_err(Error::new)?;
+    Ok(seeded(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
+}
+
+fn seeded(mut machine: Applesoft, options: &Options) -> Applesoft {
+    options.seed.into_iter().for_each(|seed| machine.set_seed(seed));
+    machine
+}
+
+pub(super) fn open_disk(source: &Source, disk: &Disk, options: &Options) -> Result<Opened> {
+    if !has_catalog(disk) {
+        return Err(source.error("this disk has no DOS 3.3 or ProDOS catalog"));
+    }
+    let machine = match &options.run {
+        None => boot(disk.clone(), options),
+        Some(name) => {
+            run_named(&name.to_ascii_uppercase(), disk.clone(), options).about(&source.path)?
+        }
+    };
+    let drives = Drives::with(Floppy::of_image(&source.files, &source.path, disk.clone()));
+    Ok(Opened { drives, ..Opened::of_file(machine, source) })
+}
+
+pub(super) fn open_program(
+    source: &Source,
+    program: &Program,
+    options: &Options,
+) -> Result<Opened> {
+    let floppy = match &options.disk {
+        Some(path) => Floppy::read(&source.files, path)?,
+        None => scratch_disk(source, options.dos),
+    };
+    let machine = Applesoft::run_program(program, floppy.disk.clone()).about(&source.path)?;
+    let mut opened = Opened::of_file(seeded(machine, options), source);
+    opened.originals.extend(options.disk.clone());
+    Ok(Opened { drives: Drives::with(floppy), ..opened })
+}
+
+/// It is known by the listing's path, so that a listing keeps its data files while it is being edited.
+fn scratch_disk(source: &Source, dos: Dos) -> Floppy {
+    let (system, disk) = match dos {
+        Dos::Dos33 => ("Dos33", dos33::empty_disk()),
+        Dos::Prodos => ("Prodos", scratch_volume()),
+    };
+    let path = source.files.absolute(&source.path);
+    let name = format!("disk of {}", file_name(&path));
+    Floppy::made(&format!("{system} disk of {}", path.display()), name, disk)
+}

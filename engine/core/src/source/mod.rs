@@ -1,0 +1,135 @@
+//! What a user named, read and told apart. The content tells the kind, never the name.
+
+pub(crate) mod fortran;
+
+use std::path::{Path, PathBuf};
+
+use trapdoor_interp::applesoft::listing::{ListingError, Program};
+use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos, rt11};
+use trapdoor_machine::pdp11::{is_a_out, is_save_image};
+
+use crate::error::{Error, Result};
+use crate::files::{Location, SharedFiles};
+use crate::text::{decode, decode_marked};
+
+/// What a file is.
+pub enum Content {
+    /// No file, but a folder.
+    Folder,
+    /// A recorded game.
+    Recording,
+    /// An Apple II disk, with a file system or without.
+    AppleDisk(Disk),
+    /// A disk image that cannot be used as it is.
+    BadImage(ImageError),
+    /// An Applesoft program, as a listing or tokenized.
+    Applesoft(Program),
+    /// A listing with a mistake in it.
+    BadListing(ListingError),
+    /// FORTRAN source.
+    Fortran,
+    /// An a.out file.
+    UnixProgram,
+    /// An RT-11 disk.
+    Rt11Volume(Disk),
+    /// A .SAV file.
+    Rt11Program,
+    /// None of these.
+    Unknown,
+}
+
+impl Content {
+    /// Tells what the unpacked `bytes` of a file are. The kinds with the surest signature come first.
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
+        if is_recording(bytes) {
+            return Self::Recording;
+        }
+        match Disk::open(bytes) {
+            Ok(disk) if dos33::is_present(&disk) || prodos::is_present(&disk) => {
+                Self::AppleDisk(disk)
+            }
+            _ if is_a_out(bytes) => Self::UnixProgram,
+            _ if fortran::is_fortran(path, &decode_marked(bytes)) => Self::Fortran,
+            _ if let Some(volume) = rt11::open_image(bytes) => Self::Rt11Volume(volume),
+            _ if is_save_image(bytes) => Self::Rt11Program,
+            _ if let Some(program) = Program::recognize(bytes) => Self::Applesoft(program),
+            Ok(disk) => Self::AppleDisk(disk),
+            Err(ImageError::Unknown | ImageError::Empty) => Self::of_text(&decode(bytes)),
+            Err(cause) => Self::BadImage(cause),
+        }
+    }
+
+    fn of_text(text: &str) -> Self {
+        match Program::from_listing(text) {
+            Ok(program) => Self::Applesoft(program),
+            Err(cause) if cause == ListingError::NoLines || text.contains('\0') => Self::Unknown,
+            Err(cause) => Self::BadListing(cause),
+        }
+    }
+}
+
+/// A recording is a JSON object with a field of this name.
+fn is_recording(bytes: &[u8]) -> bool {
+    const ROOM_FOR_SPACE: usize = 64;
+    decode(&bytes[..bytes.len().min(ROOM_FOR_SPACE)]).trim_start().starts_with('{')
+        && decode(bytes).contains("\"trapdoor_recording\"")
+}
+
+/// A file or folder that has been read.
+pub struct Source {
+    /// Where it was read from, with all that lies beside it.
+    pub files: SharedFiles,
+    /// As it was named.
+    pub path: PathBuf,
+    /// A file's content, unpacked.
+    pub bytes: Vec<u8>,
+    /// What it is.
+    pub content: Content,
+}
+
+impl Source {
+    /// Reads the file at `path` and unpacks it, or notes that it is a folder.
+    pub fn read(files: &SharedFiles, path: &Path) -> Result<Self> {
+        let (bytes, content) = if files.is_folder(path) {
+            (Vec::new(), Content::Folder)
+        } else {
+            let bytes = Location::at(files, path)?.read()?;
+            if bytes.is_empty() {
+                return Err(Error::file(path, ImageError::Empty));
+            }
+            let content = Content::of(path, &bytes);
+            (bytes, content)
+        };
+        Ok(Self { files: files.clone(), path: path.to_owned(), bytes, content })
+    }
+
+    /// An error that names it.
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::file(&self.path, cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn content(name: &str, bytes: impl AsRef<[u8]>) -> Content {
+        Content::of(Path::new(name), bytes.as_ref())
+    }
+
+    #[test]
+    fn the_name_does_not_count() {
+        assert!(matches!(content("a.dsk", "10 PRINT"), Content::Applesoft(_)));
+        assert!(matches!(content("a.bas", "      STOP\n      END\n"), Content::Fortran));
+        assert!(matches!(content("a.f", dos33::empty_disk().to_image()), Content::AppleDisk(_)));
+        assert!(matches!(content("a.bas", "Dear reader"), Content::Unknown));
+    }
+
+    #[test]
+    fn a_recording_is_known_however_an_editor_saved_it() {
+        let text = "\u{feff}\n { \"trapdoor_recording\": 1 }";
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert!(matches!(content("a", text), Content::Recording));
+        assert!(matches!(content("a", utf16), Content::Recording));
+    }
+}

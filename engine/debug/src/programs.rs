@@ -1,0 +1,138 @@
+//! Listings, and the name of the program in memory.
+//!
+//! A program can arrive by a boot, by RUN, by the CHAIN routine or in a saved game, so it is known
+//! by its lines: it is the file on the disks that has most of them.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_machine::disk::Disk;
+use trapdoor_machine::disk::inventory::Inventory;
+
+use super::state::{State, disks_of};
+use trapdoor_core::Guest;
+use trapdoor_core::on_disk;
+use trapdoor_core::text::printable;
+
+const MOST_REMEMBERED: usize = 32;
+
+/// A BASIC program or a FORTRAN file.
+pub struct Listing {
+    /// What the debugger calls it.
+    pub name: String,
+    /// The number and the text of each line. BASIC's text starts with the number.
+    pub rows: Vec<(u32, String)>,
+}
+
+impl Listing {
+    fn of_program(name: String, program: &Program) -> Self {
+        Self { name, rows: program.lines().map(|line| (line.number.into(), line.text())).collect() }
+    }
+
+    /// The index of the first row with at least this number.
+    pub fn index_of(&self, line: u32) -> usize {
+        self.rows.iter().position(|row| row.0 >= line).unwrap_or(self.rows.len())
+    }
+}
+
+pub struct Programs {
+    title: String,
+    /// The listing that was opened, if one was.
+    opened: Option<Program>,
+    basic: RefCell<Vec<(Program, String, Rc<Listing>)>>,
+    fortran: RefCell<Vec<Rc<Listing>>>,
+}
+
+impl Programs {
+    pub fn new(guest: &Guest, title: &str) -> Self {
+        let program = guest.apple().filter(|apple| apple.line().is_none()).map(|it| it.program());
+        let opened = program.filter(|program| program.lines().next().is_some());
+        let (basic, fortran) = Default::default();
+        Self { title: printable(title), opened, basic, fortran }
+    }
+
+    pub fn running(&self, state: &State) -> Option<Rc<Listing>> {
+        let program = match &state.guest {
+            Guest::Apple(apple) => apple.program(),
+            Guest::Fortran(fortran) => return self.named(state, &fortran.position()?.file),
+            Guest::Pdp11(_) => return None,
+        };
+        let (mut known, asked) = (self.basic.borrow_mut(), &state.inputs.origin.name);
+        if let Some((.., listing)) = known.iter().find(|it| it.0 == program && it.1 == *asked) {
+            return Some(listing.clone());
+        }
+        let listing = Rc::new(Listing::of_program(self.identify(state, &program), &program));
+        known.truncate(MOST_REMEMBERED);
+        known.insert(0, (program, asked.clone(), listing.clone()));
+        Some(listing)
+    }
+
+    pub fn named(&self, state: &State, name: &str) -> Option<Rc<Listing>> {
+        let Guest::Fortran(fortran) = &state.guest else {
+            let running = self.running(state)?;
+            if is_same_name(name, &running.name) {
+                return Some(running);
+            }
+            let found = self.candidates(state).into_iter().find(|it| is_same_name(name, &it.0));
+            return found.map(|(name, program)| Rc::new(Listing::of_program(name, &program)));
+        };
+        let mut known = self.fortran.borrow_mut();
+        if let Some(listing) = known.iter().find(|listing| listing.name == name) {
+            return Some(listing.clone());
+        }
+        let files = fortran.source_files();
+        let file =
+            files.get(name).or_else(|| files.iter().find(|file| is_same_name(name, file)))?;
+        let text = fortran.source(file)?;
+        let rows = (1..).zip(text.lines().map(|row| printable(row).replace('\t', "      ")));
+        let listing = Rc::new(Listing { name: (*file).into(), rows: rows.collect() });
+        if !known.iter().any(|other| other.name == listing.name) {
+            known.push(listing.clone());
+        }
+        Some(listing)
+    }
+
+    pub fn names(&self, state: &State) -> Vec<String> {
+        if let Guest::Fortran(fortran) = &state.guest {
+            return fortran.source_files().into_iter().map(Into::into).collect();
+        }
+        let running = self.running(state).map(|listing| listing.name.clone());
+        let others = self.candidates(state).into_iter().map(|(name, _)| name);
+        let mut seen = HashSet::new();
+        running.into_iter().chain(others).filter(|name| seen.insert(name.clone())).collect()
+    }
+
+    fn candidates(&self, state: &State) -> Vec<(String, Program)> {
+        let disks = [state.inputs.origin.disks.clone(), disks_of(&state.guest)].concat();
+        let opened = self.opened.iter().map(|program| (self.title.clone(), program.clone()));
+        opened.chain(disks.iter().flat_map(programs_on)).collect()
+    }
+
+    fn identify(&self, state: &State, program: &Program) -> String {
+        let lines: HashSet<_> = program.lines().map(|line| (line.number, line.tokens)).collect();
+        let score = |(name, other): &(String, Program)| {
+            let shared = other.lines().filter(|it| lines.contains(&(it.number, it.tokens))).count();
+            let is_asked = is_same_name(&state.inputs.origin.name, name);
+            (shared, std::cmp::Reverse(other.lines().count() - shared), is_asked)
+        };
+        let best = self.candidates(state).into_iter().rev().max_by_key(score);
+        let best = best.filter(|best| 2 * score(best).0 > lines.len());
+        best.map_or_else(|| "(memory)".into(), |(name, _)| name)
+    }
+}
+
+fn programs_on(disk: &Disk) -> Vec<(String, Program)> {
+    let inventory = Inventory::of(disk);
+    inventory
+        .files()
+        .filter_map(|file| Some((file.name.clone(), on_disk::applesoft(file, disk)?)))
+        .collect()
+}
+
+/// Whether what the user typed names a program or file. Case and folders do not count.
+pub fn is_same_name(typed: &str, name: &str) -> bool {
+    let [typed, name] = [typed, name].map(|path| path.rsplit('/').next().unwrap_or(path));
+    typed.eq_ignore_ascii_case(name)
+}

@@ -1,0 +1,21 @@
+//! What Trapdoor knows of Eamon's conventions. It goes by what is on a disk, never by a table of titles.
+
+mod command;
+pub mod conventions;
+mod entrance;
+pub mod library;
+mod merge;
+mod policy;
+mod request;
+pub mod roster;
+mod scripted;
+pub mod stand_in;
+pub mod synonyms;
+pub mod title;
+mod whereabouts;
+
+pub use entrance::{Adventure, Role, read_master};
+pub use merge::merge;
+pub use policy::{DiskSupply, Policy};
+pub use scripted::start;
+pub use whereabouts::Whereabouts;

@@ -1,0 +1,205 @@
+//! The Eamon disks in a folder, sorted into games by what is on them.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use trapdoor_core::Result;
+use trapdoor_core::files::{self, Location, SharedFiles};
+use trapdoor_core::open::apple::has_catalog;
+use trapdoor_machine::disk::inventory::Inventory;
+use trapdoor_machine::disk::{Disk, dos33};
+
+use crate::conventions::{has_hall, start_program};
+use crate::request::{part, words};
+use crate::title::Title;
+
+/// No Apple II floppy's image is larger, so larger files beside a game are not read.
+const LARGEST_NEIGHBOUR: u64 = 2 << 20;
+
+/// What a disk says about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Where its image is.
+    pub path: PathBuf,
+    /// The name of its adventure, or nothing.
+    pub title: String,
+    /// From a file named like `EAMON ADVENTURE #161B`, whose letter is the part.
+    pub number: Option<u16>,
+    /// Which disk of its game it is, from 1.
+    pub part: u8,
+    /// Whether it is a home for characters. An adventure with a Hall of its own has a stranger's, and is none.
+    pub is_master: bool,
+    /// Whether the Hall could start it.
+    pub starts: bool,
+    /// Whether it is an Eamon disk at all.
+    pub is_eamon: bool,
+}
+
+impl Entry {
+    /// Reads what a disk says.
+    pub fn of(path: &Path, disk: &Disk) -> Self {
+        let title = Title::read(disk, &Inventory::of(disk));
+        let starts = start_program(disk).is_some();
+        let letter = title.as_ref().and_then(|title| part(&title.part?.to_string()));
+        let number = title.as_ref().and_then(|title| title.number);
+        Self {
+            path: path.to_owned(),
+            number,
+            part: letter.unwrap_or(if starts { 1 } else { 2 }),
+            is_master: has_hall(disk) && !(starts && number.is_some_and(|number| number != 1)),
+            starts,
+            is_eamon: title.is_some() && dos33::is_present(disk),
+            title: title.and_then(|title| title.name).unwrap_or_default(),
+        }
+    }
+
+    /// The name of its image.
+    pub fn file_name(&self) -> String {
+        files::file_name(&self.path)
+    }
+
+    /// How alike the paths are. Of several editions of a disk, the nearest belongs to the same set.
+    fn nearness(&self, other: &Self) -> usize {
+        let [ours, theirs] = [self, other].map(|entry| entry.path.as_os_str().as_encoded_bytes());
+        let start = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+        start + ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count()
+    }
+}
+
+/// An adventure in all its editions.
+pub struct Editions {
+    /// Its number and title, and how many disks and editions it has.
+    pub label: String,
+    /// The disk that each edition starts from.
+    pub editions: Vec<Entry>,
+}
+
+/// The disks within a game's reach. They are read when they are first needed, once for all copies.
+#[derive(Clone)]
+pub struct Nearby {
+    /// Where they are read from.
+    pub files: SharedFiles,
+    /// The image beside which they lie.
+    image: PathBuf,
+    library: Rc<OnceCell<Library>>,
+}
+
+impl Nearby {
+    /// Those beside an image, or with none, those in the working folder.
+    pub fn beside(files: &SharedFiles, image: Option<&Path>) -> Self {
+        let image = image.unwrap_or(Path::new("./.")).to_owned();
+        Self { files: files.clone(), image, library: Rc::default() }
+    }
+
+    /// Those that have been read already.
+    pub fn of(files: &SharedFiles, library: Library) -> Self {
+        Self { library: Rc::new(library.into()), ..Self::beside(files, None) }
+    }
+
+    /// What they are.
+    pub fn library(&self) -> &Library {
+        self.library.get_or_init(|| Library::beside(&self.files, &self.image))
+    }
+}
+
+/// Some disks, sorted into games.
+pub struct Library {
+    /// Every Apple disk that was found, Eamon's or not.
+    pub entries: Vec<Entry>,
+}
+
+impl Library {
+    /// The disks in a folder or archive, at any depth.
+    pub fn under(files: &SharedFiles, folder: &Path) -> Result<Self> {
+        Ok(Self::of(files, &files::find(files, folder)?))
+    }
+
+    /// The disks that lie with an image, in its folder or archive. What cannot be read is none of them.
+    fn beside(files: &SharedFiles, image: &Path) -> Self {
+        let is_small = |path: &PathBuf| matches!(files.entry(path), Ok(files::Entry::File(length)) if length <= LARGEST_NEIGHBOUR);
+        let neighbours = match image.ancestors().skip(1).find(|path| files.entry(path).is_ok()) {
+            Some(folder) if files.is_folder(folder) => {
+                files.contents(folder).into_iter().filter(is_small).collect()
+            }
+            archive => Vec::from_iter(archive.map(Path::to_owned)),
+        };
+        let found = neighbours.iter().flat_map(|path| files::find(files, path)).flatten();
+        Self::of(files, &found.collect::<Vec<_>>())
+    }
+
+    fn of(files: &SharedFiles, locations: &[Location]) -> Self {
+        let entry = |location: &Location| {
+            let disk = Disk::open(&location.read().ok()?).ok()?;
+            has_catalog(&disk).then(|| Entry::of(location.path(), &disk))
+        };
+        Self { entries: files.map_many(locations, entry) }
+    }
+
+    /// A disk of the same game as `member`.
+    pub(crate) fn part(&self, member: &Entry, part: u8) -> Option<&Entry> {
+        // Two libraries gave the same numbers to different games.
+        let fits = |other: &Entry| {
+            other.title.is_empty()
+                || member.title.is_empty()
+                || key(&other.title) == key(&member.title)
+        };
+        let set = self
+            .entries
+            .iter()
+            .filter(|other| other.number.is_some() && other.number == member.number && fits(other));
+        set.filter(|other| other.part == part).max_by_key(|other| other.nearness(member))
+    }
+
+    /// All the disks of the same game as `member`, in order.
+    pub(crate) fn set(&self, member: &Entry) -> Vec<&Entry> {
+        (1..=4).filter_map(|part| self.part(member, part)).collect()
+    }
+
+    /// The adventure whose title is among these words.
+    pub(crate) fn named_in(&self, sentence: &str) -> Option<&Entry> {
+        let named = self.entries.iter().filter(|entry| entry.starts && names(sentence, entry));
+        named.min_by_key(|entry| (usize::MAX - entry.title.len(), entry.path.as_os_str().len()))
+    }
+
+    /// The adventures, by number and then by title.
+    pub fn titles(&self) -> Vec<Editions> {
+        let mut games = BTreeMap::<_, Vec<Entry>>::new();
+        for entry in self.entries.iter().filter(|entry| entry.starts) {
+            if entry.part == 1 || self.part(entry, 1).is_none() {
+                games.entry(key(&entry.title)).or_default().push(entry.clone());
+            }
+        }
+        let mut games: Vec<_> = games.into_values().collect();
+        for editions in &mut games {
+            editions.sort_by_key(|entry| (entry.number.is_none(), entry.path.as_os_str().len()));
+        }
+        games.sort_by_key(|editions| editions[0].number.unwrap_or(u16::MAX));
+        games
+            .into_iter()
+            .map(|editions| Editions { label: self.label(&editions), editions })
+            .collect()
+    }
+
+    fn label(&self, editions: &[Entry]) -> String {
+        let first = &editions[0];
+        let number = first.number.map_or_else(String::new, |number| format!("#{number} "));
+        let counts = [(self.set(first).len(), "disks"), (editions.len(), "editions")];
+        let notes = counts.iter().filter(|(count, _)| *count > 1);
+        notes
+            .fold(number + &first.title, |label, (count, what)| format!("{label} ({count} {what})"))
+    }
+}
+
+/// Whether a sentence, word by word in capitals, has the disk's title in it.
+pub(crate) fn names(sentence: &str, entry: &Entry) -> bool {
+    let title = key(&entry.title);
+    title.len() > 4 && sentence.replace(' ', "").contains(&title)
+}
+
+/// A title without the articles, spaces and marks in which editions differ.
+fn key(title: &str) -> String {
+    let is_article = |word: &String| ["THE", "A", "AN"].contains(&word.as_str());
+    words(title).into_iter().skip_while(is_article).collect()
+}

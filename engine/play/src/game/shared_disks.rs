@@ -1,0 +1,93 @@
+//! Keeps track of which of a game's writes to its disks other games can see.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+
+use trapdoor_core::merge::Merge;
+use trapdoor_core::{Drives, Floppy, Result};
+use trapdoor_eamon::DiskSupply;
+use trapdoor_machine::disk::{Disk, Overlay};
+
+use crate::saves::DataFolder;
+
+pub(super) struct SharedDisks {
+    data: DataFolder,
+    /// Each disk as it was when the game's changes were last shared.
+    shared: RefCell<HashMap<String, Disk>>,
+}
+
+impl DiskSupply for SharedDisks {
+    fn latest(&self, mut floppy: Floppy) -> Result<Floppy> {
+        if let Some(kept) = self.data.disk(&floppy.label.id)? {
+            floppy.disk = kept.disk;
+        }
+        self.note_shared(&floppy.label.id, &floppy.disk);
+        Ok(floppy)
+    }
+
+    fn is_shared(&self, floppy: &Floppy) -> bool {
+        self.shared.borrow().get(&floppy.label.id) == Some(&floppy.disk)
+    }
+
+    fn usual_master(&self) -> Result<Option<Floppy>> {
+        Ok(self.data.master()?.filter(super::is_master))
+    }
+}
+
+impl SharedDisks {
+    pub(super) fn new(data: DataFolder) -> Self {
+        Self { data, shared: RefCell::default() }
+    }
+
+    fn note_shared(&self, id: &str, disk: &Disk) {
+        self.shared.borrow_mut().insert(id.to_owned(), disk.clone());
+    }
+
+    /// The disks with changes that are not shared yet, each with its state before them.
+    fn changed<'a>(&self, drives: &'a Drives) -> Vec<(&'a Floppy, Disk)> {
+        let shared = self.shared.borrow();
+        let before = |floppy: &'a Floppy| {
+            Some((
+                floppy,
+                shared.get(&floppy.label.id).filter(|&disk| *disk != floppy.disk)?.clone(),
+            ))
+        };
+        drives.disks.iter().filter_map(before).collect()
+    }
+
+    /// The same, as a save has it.
+    pub(super) fn unshared(&self, drives: &Drives) -> BTreeMap<String, Overlay> {
+        let changed = self.changed(drives).into_iter();
+        changed
+            .map(|(floppy, before)| (floppy.label.id.clone(), before.overlay().clone()))
+            .collect()
+    }
+
+    /// Shares the changes to these disks.
+    pub(super) fn share(&self, drives: &Drives) -> Result<()> {
+        for (floppy, before) in self.changed(drives) {
+            self.data.publish(floppy, &before, Merge::Changes)?;
+            self.note_shared(&floppy.label.id, &floppy.disk);
+        }
+        Ok(())
+    }
+
+    /// Takes up the disks of a save, whose last changes a crash may have left `unshared`.
+    pub(super) fn take_up(&self, drives: &Drives, unshared: &BTreeMap<String, Overlay>) {
+        for Floppy { label, disk } in &drives.disks {
+            let mut before = disk.clone();
+            // An overlay that does not fit leaves the disk as it is.
+            let _ = unshared.get(&label.id).map(|overlay| before.set_overlay(overlay.clone()));
+            self.note_shared(&label.id, &before);
+        }
+    }
+
+    /// Takes up the disks of an older state. Other games lose nothing that was written since.
+    pub(super) fn adopt(&self, drives: &Drives) -> Result<()> {
+        self.take_up(drives, &BTreeMap::new());
+        drives
+            .disks
+            .iter()
+            .try_for_each(|floppy| self.data.publish(floppy, &floppy.disk, Merge::Missing))
+    }
+}

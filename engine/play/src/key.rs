@@ -1,0 +1,21 @@
+//! The player's keyboard.
+
+/// The keys that every front end should show.
+pub const KEY_HINTS: &str = "Ctrl-Q quit  Ctrl-O menu  Ctrl-Z undo";
+
+/// A key on the player's keyboard. Control keys are characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "a key's name says it all")]
+pub enum Key {
+    Char(char),
+    Enter,
+    Backspace,
+    Escape,
+    Left,
+    Right,
+    Up,
+    Down,
+    PageUp,
+    PageDown,
+    Menu,
+}

@@ -1,0 +1,197 @@
+//! Works out what kind of game a launch is.
+
+use std::path::Path;
+
+use trapdoor_core::files::{SharedFiles, file_name, is_zip};
+use trapdoor_core::open::apple::has_catalog;
+use trapdoor_core::open::{idle_flags, open, programs};
+use trapdoor_core::recording::Beginning;
+use trapdoor_core::{
+    Content, Dos, Error, Floppy, Notices, Options, Result, Source, disk_id, sha256,
+};
+use trapdoor_eamon::library::{Entry, Library, Nearby};
+use trapdoor_eamon::{Role, read_master};
+use trapdoor_machine::disk::{dos33, prodos};
+
+use super::key::save_key;
+use super::subject::{Opening, Subject};
+use super::{Launch, What};
+
+impl Launch {
+    /// `known_master` is the one that was last shown to Trapdoor.
+    pub(crate) fn resolve(
+        &self,
+        files: &SharedFiles,
+        known_master: Option<Floppy>,
+        notices: &Notices,
+    ) -> Result<Subject> {
+        let named_master =
+            self.master.as_deref().map(|path| read_master(files, path)).transpose()?;
+        let resolver = Resolver {
+            launch: self,
+            files,
+            options: self.live_options(files),
+            named_master,
+            known_master,
+            notices,
+        };
+        match &self.what {
+            What::Path(path) => resolver.path(path),
+            What::Basic => resolver.basic(),
+            What::Bundled => {
+                let disk = trapdoor_programs::disk();
+                Ok(resolver.disk(
+                    Beginning::Boot,
+                    Floppy::made(&disk_id(&disk), trapdoor_programs::TITLE, disk),
+                ))
+            }
+        }
+    }
+
+    /// The options for a person's game, with paths that a save or a recording can keep.
+    fn live_options(&self, files: &SharedFiles) -> Options {
+        let mut options = Options { live: true, ..self.options.clone() };
+        for path in options.disk.iter_mut().chain(&mut options.root) {
+            *path = files.lasting(path);
+        }
+        if let Some(file) = options.restore.as_mut().filter(|file| !file.is_empty()) {
+            *file = files.lasting(file.as_ref()).display().to_string();
+        }
+        options
+    }
+}
+
+struct Resolver<'a> {
+    launch: &'a Launch,
+    files: &'a SharedFiles,
+    options: Options,
+    named_master: Option<Floppy>,
+    known_master: Option<Floppy>,
+    notices: &'a Notices,
+}
+
+impl Resolver<'_> {
+    fn subject(&self, identity: &str, title: &str, opening: Opening, nearby: Nearby) -> Subject {
+        let (key, options) = (save_key(identity, &self.options), self.options.clone());
+        Subject { key, title: title.to_owned(), options, opening, nearby }
+    }
+
+    fn beside(&self, floppy: Option<&Floppy>) -> Nearby {
+        Nearby::beside(self.files, floppy.and_then(|floppy| floppy.label.image.as_deref()))
+    }
+
+    fn path(&self, path: &Path) -> Result<Subject> {
+        let single = Source::read(self.files, path).and_then(|source| match &source.content {
+            Content::AppleDisk(disk) if has_catalog(disk) => {
+                self.notices.tell_all(idle_flags(&source, &self.options));
+                self.image(Floppy::of_image(self.files, path, disk.clone()))
+            }
+            _ => self.program(&source),
+        });
+        single.or_else(|error| {
+            let is_collection = self.files.is_folder(path) || is_zip(self.files, path);
+            match is_collection.then(|| Library::under(self.files, path)).transpose()? {
+                Some(library) if !library.entries.is_empty() => self.collection(path, library),
+                _ => Err(error),
+            }
+        })
+    }
+
+    fn disk(&self, beginning: Beginning, floppy: Floppy) -> Subject {
+        let (label, nearby) = (floppy.label.clone(), self.beside(Some(&floppy)));
+        let identity = format!("{} {}", label.id, matches!(beginning, Beginning::Prompt));
+        self.subject(&identity, &label.name, Opening::Disk { beginning, floppy }, nearby)
+    }
+
+    fn basic(&self) -> Result<Subject> {
+        let floppy = match (&self.options.disk, self.options.dos) {
+            (Some(image), _) => Floppy::read(self.files, image)?,
+            (None, Dos::Dos33) => Floppy::made("basic", "BASIC", dos33::empty_disk()),
+            (None, Dos::Prodos) => {
+                let name = prodos::Name::new(b"BASIC").map_err(Error::new)?;
+                Floppy::made("basic prodos", "BASIC (ProDOS)", prodos::empty_disk(&name))
+            }
+        };
+        Ok(self.disk(Beginning::Prompt, floppy))
+    }
+
+    fn image(&self, floppy: Floppy) -> Result<Subject> {
+        if let Some(name) = &self.options.run {
+            return Ok(self.disk(Beginning::Run(name.to_ascii_uppercase()), floppy));
+        }
+        let nearby = self.beside(Some(&floppy));
+        Ok(match Role::of(floppy, &nearby)? {
+            Role::Master(master) => self.hall(master, false, nearby),
+            Role::Other(floppy) => self.disk(Beginning::Boot, floppy),
+            Role::Adventure(adventure) => {
+                let (identity, title) =
+                    (adventure.floppy.label.id.clone(), adventure.program.clone());
+                let master = self.named_master.clone().or(self.known_master.clone());
+                self.subject(&identity, &title, Opening::Adventure { adventure, master }, nearby)
+            }
+        })
+    }
+
+    /// A Master is one game, whether it is opened alone or with a folder.
+    fn hall(&self, master: Floppy, offers: bool, nearby: Nearby) -> Subject {
+        self.subject(&master.label.id.clone(), "Eamon", Opening::Hall { master, offers }, nearby)
+    }
+
+    /// A folder or archive of Apple disks.
+    fn collection(&self, path: &Path, library: Library) -> Result<Subject> {
+        let masters = library.entries.iter().filter(|entry| entry.is_master);
+        let masters = masters.filter_map(|entry| Floppy::read(self.files, &entry.path).ok());
+        let is_known = |found: &Floppy| {
+            self.known_master.as_ref().is_some_and(|it| it.label.id == found.label.id)
+        };
+        let is_dated = |master: &Floppy| {
+            let mut files = dos33::catalog(&master.disk).flatten();
+            files.any(|file| file.name.to_ascii().starts_with("LAST UPDATE"))
+        };
+        // The one that was played before has the player's characters; a dated one has had its bugs mended.
+        let best = masters.min_by_key(|master| (!is_known(master), !is_dated(master)));
+        let titles = library.titles();
+        let known = self.known_master.clone().filter(|_| !titles.is_empty());
+        if let Some(master) = self.named_master.clone().or(best).or(known) {
+            return Ok(self.hall(master, true, Nearby::of(self.files, library)));
+        }
+        let launch =
+            |entry: &Entry| Launch { what: What::Path(entry.path.clone()), ..self.launch.clone() };
+        let adventures =
+            titles.iter().map(|title| (title.label.clone(), launch(&title.editions[0])));
+        let others = library.entries.iter().filter(|entry| !entry.is_eamon);
+        self.choice(path, adventures.chain(others.map(|it| (it.file_name(), launch(it)))).collect())
+    }
+
+    fn choice(&self, path: &Path, choices: Vec<(String, Launch)>) -> Result<Subject> {
+        match &choices[..] {
+            [] => Err(Error::file(path, "none of the disks here starts a game")),
+            [(_, only)] => only.resolve(self.files, self.known_master.clone(), self.notices),
+            _ => {
+                let title = file_name(&self.files.absolute(path));
+                Ok(self.subject("", &title, Opening::Choice(choices), self.beside(None)))
+            }
+        }
+    }
+
+    /// A listing, or anything for the PDP-11.
+    fn program(&self, source: &Source) -> Result<Subject> {
+        let names =
+            if self.options.run.is_none() { programs(source, &self.options) } else { Vec::new() };
+        if !names.is_empty() {
+            let named = |name: String| {
+                let options = Options { run: Some(name.clone()), ..self.launch.options.clone() };
+                (name, Launch { options, ..self.launch.clone() })
+            };
+            return self.choice(&source.path, names.into_iter().map(named).collect());
+        }
+        let mut opened = Box::new(open(source, &self.options)?);
+        self.notices.tell_all(opened.notices.drain(..));
+        let (path, identity) = (self.files.absolute(&source.path), opened.built_from.clone());
+        let title = self.options.run.clone().unwrap_or_else(|| file_name(&path));
+        let root = self.options.root.as_ref();
+        let files_id = root.map_or(identity.clone(), |root| sha256(root.display().to_string()));
+        let nearby = self.beside(opened.drives.in_drive(1));
+        Ok(self.subject(&identity, &title, Opening::Program { path, opened, files_id }, nearby))
+    }
+}

@@ -1,0 +1,23 @@
+//! What Trapdoor keeps between runs.
+//!
+//! ```text
+//! disks/ID.disk            an image's content with all that games wrote to it
+//! files/ID.files           what a PDP-11 program wrote
+//! games/KEY/NAME.save      a whole game: auto-N, earlier-N or slot-NAME
+//! games/KEY/HASH.keys      a batch of a PDP-11 game's earlier keys, which its saves share
+//! master.disk              the Eamon Master that was last shown
+//! ```
+
+mod disks;
+mod folder;
+mod format;
+mod games;
+mod items;
+mod save;
+
+pub use folder::DataFolder;
+#[cfg(fuzzing)]
+pub(crate) use format::{Format, decode};
+pub(crate) use games::GameSaves;
+pub use items::Item;
+pub(crate) use save::{Left, Save, SaveFile, Stored};

@@ -1,0 +1,209 @@
+//! How a session's time passes: when the machine runs, gets a key, stands still and is saved.
+
+use std::time::Duration;
+
+use trapdoor_core::Result;
+use trapdoor_eamon::Policy;
+use trapdoor_machine::KeyWait;
+use trapdoor_machine::console::Output;
+
+use super::Session;
+use super::action::Action;
+use crate::pace::Speed;
+use crate::saves::Left;
+use crate::typing::{Context, Stroke};
+
+/// A call ends after about this many of the machine's steps, so that a front end can see to its keys.
+const STEPS_PER_CALL: u64 = 20_000;
+/// What a key counts for against that.
+const STEPS_PER_KEY: u64 = 500;
+/// While keys are waiting, a prompt is passed without a save if there was one this recently.
+const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// A program that has only polled the keyboard for this long is left to stand until a key comes.
+const LONGEST_POLL: Duration = Duration::from_secs(120);
+
+/// When a front end should call [`Session::advance`] again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Next {
+    /// At once.
+    #[default]
+    Busy,
+    /// After this long, or after a key.
+    Sleep(Duration),
+    /// After a key.
+    Input,
+    /// Never.
+    Quit,
+}
+
+/// What has happened since the last [`Session::advance`].
+#[derive(Default)]
+pub struct Progress {
+    /// When to call again.
+    pub next: Next,
+    /// If the game has gone to another moment, the last lines that had been printed then.
+    pub recap: Option<Vec<u8>>,
+    /// What the machine has put out, with only the sound that is to be heard.
+    pub output: Output,
+    /// Its text, with a remark wherever the game went to another moment.
+    pub transcript: Vec<u8>,
+    /// What the player is told, which is also the status.
+    pub notices: Vec<String>,
+    /// Whether earlier sound that has not been heard yet is to be dropped.
+    pub hushes: bool,
+    /// Whether the game was saved, so that a recording of it is due too.
+    pub has_saved: bool,
+}
+
+impl Session {
+    /// Lets the game go on for a moment. `now` is the time since any fixed instant.
+    pub fn advance(&mut self, now: Duration) -> Progress {
+        self.now = now;
+        let mut work = 0;
+        let next = loop {
+            let before = self.game.driver().steps();
+            match self.step() {
+                Ok(Some(next)) => break next,
+                Ok(None) => {}
+                Err(error) => self.fail(error),
+            }
+            work += self
+                .game
+                .driver()
+                .steps()
+                .checked_sub(before)
+                .filter(|&steps| steps > 0)
+                .unwrap_or(STEPS_PER_KEY);
+            let has_news =
+                !self.game.data.notices.is_empty() || self.progress.output.size() >= Output::BATCH;
+            let is_at_rest = self.wait().is_some() && self.typing.queue.is_empty();
+            if (has_news || work >= STEPS_PER_CALL) && !is_at_rest {
+                break Next::Busy;
+            }
+        };
+        // The player sees no prompt that is not saved.
+        if self.has_unsaved_turn && next != Next::Busy {
+            self.save(Left::Cut);
+        }
+        let notices = self.game.data.notices.take();
+        if !notices.is_empty() {
+            self.status = notices.join(" ");
+        }
+        Progress { next, notices, ..std::mem::take(&mut self.progress) }
+    }
+
+    fn step(&mut self) -> Result<Option<Next>> {
+        if self.is_leaving || self.error.is_some() {
+            return Ok(Some(Next::Quit));
+        } else if self.is_asking()
+            && (self.game.keys_to_catch_up() == 0 || !self.typing.queue.is_empty())
+        {
+            return Ok(self.step_dialog());
+        } else if self.game.keys_to_catch_up() > 0 {
+            self.has_unsaved_turn = true;
+            return self.game.catch_up().map(|()| None);
+        } else if self.scrolled > 0 || self.has_ended() {
+            return Ok(Some(Next::Input));
+        }
+        match self.wait() {
+            Some(_) if !self.typing.queue.is_empty() => self.deliver(),
+            Some(KeyWait::Polling) if self.keeps_polling() => return self.run(),
+            Some(_) => return Ok(Some(Next::Input)),
+            None => return self.run(),
+        }
+        Ok(None)
+    }
+
+    /// A poll may be a delay that runs out.
+    fn keeps_polling(&self) -> bool {
+        self.pacer.speed != Speed::Instant && self.pacer.since_key < LONGEST_POLL
+    }
+
+    fn step_dialog(&mut self) -> Option<Next> {
+        let queue = &mut self.typing.queue;
+        if let Some(&Stroke::Key(key)) = queue.front() {
+            queue.pop_front();
+            let action = self.dialog.as_mut()?.key(key)?;
+            self.act(action);
+            return None;
+        }
+        let Some(end) = queue.iter().position(|&stroke| stroke == Stroke::Piped(b'\r')) else {
+            return Some(Next::Input);
+        };
+        let code = |stroke| if let Stroke::Piped(code) = stroke { Some(code) } else { None };
+        let line: Vec<u8> = queue.drain(..=end).filter_map(code).collect();
+        self.answer(String::from_utf8_lossy(&line).trim());
+        None
+    }
+
+    fn deliver(&mut self) {
+        let (driver, wait) = (self.game.driver(), self.wait());
+        if std::mem::take(&mut self.is_skipping)
+            && wait.is_some_and(|wait| wait != KeyWait::Polling)
+        {
+            self.typing.queue.pop_front();
+            return;
+        }
+        let (is_apple, is_basic) =
+            (driver.guest.apple().is_some(), driver.dialogue.is_at_basic_prompt);
+        if let Some(code) =
+            self.typing.take(Context { wait, is_apple, is_basic }, &mut self.game.typed_lines)
+        {
+            self.game.press(code);
+            self.polls = self.game.driver().guest.keyboard().0;
+            self.pacer.skip(self.now);
+        }
+    }
+
+    fn run(&mut self) -> Result<Option<Next>> {
+        let (polls, is_latched) = self.game.driver().guest.keyboard();
+        let next_key = self.typing.queue.front().filter(|key| !matches!(key, Stroke::Piped(_)));
+        if next_key.is_some() && polls > self.polls && !is_latched {
+            self.deliver();
+            return Ok(None);
+        }
+        // A key that the program has not taken yet ends every pause.
+        let is_hurried = next_key.is_some() || is_latched;
+        if is_hurried {
+            self.pacer.skip(self.now);
+        } else if let Some(pause) = self.pacer.pause(self.now) {
+            return Ok(Some(Next::Sleep(pause)));
+        }
+        let clock = self.pacer.clock(&self.game.driver().guest);
+        let mut output = self.game.run(self.pacer.slice())?;
+        self.pacer
+            .charge(self.pacer.clock(&self.game.driver().guest).saturating_sub(clock), self.now);
+        if is_hurried || self.pacer.speed == Speed::Instant {
+            output.speaker.clear();
+        }
+        self.progress.transcript.extend(&output.text);
+        self.progress.output.append(output);
+        let dialogue = &self.game.driver().dialogue;
+        if self.has_ended() {
+            self.typing.queue.clear();
+            self.has_unsaved_turn = true;
+        } else if self.wait().is_some()
+            && dialogue.is_between_turns
+            && self.last_turn != Some(dialogue.progress)
+        {
+            self.at_turn();
+            self.last_turn = Some(self.game.driver().dialogue.progress);
+        }
+        Ok(None)
+    }
+
+    fn at_turn(&mut self) {
+        self.typing.start_line();
+        if !self.game.act(Policy::at_turn) && !self.settings.piped {
+            self.act(Action::AskForDisk(1));
+        }
+        self.offer_adventures();
+        if self.has_own_saved_game() && !self.settings.piped {
+            self.notify("The game is saved. The menu resumes it, and so does the next start.");
+        }
+        self.has_unsaved_turn = true;
+        if self.now > self.saved_at + SAVE_INTERVAL || self.game.has_unshared_writes() {
+            self.save(Left::Cut);
+        }
+    }
+}

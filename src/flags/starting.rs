@@ -1,0 +1,58 @@
+//! The flags of every command that starts a program.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use trapdoor_core::{Columns, Dos, Options};
+
+use super::choice;
+
+/// An editor's launch request has the same fields.
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(default)]
+#[command(about = None, long_about = None, next_help_heading = "Starting")]
+pub(crate) struct StartFlags {
+    /// The DOS that a listing runs under
+    #[arg(long, value_parser = choice::dos(), default_value = "dos33", ignore_case = true)]
+    dos: Dos,
+    /// The disk image that holds a listing's data files
+    #[arg(long, value_name = "IMAGE")]
+    disk: Option<PathBuf>,
+    /// The program to start on a disk image
+    #[arg(long, value_name = "NAME")]
+    run: Option<String>,
+    /// The folder that a Unix program sees as /
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// The width of a PDP-11's screen; at 40, paragraphs are refilled [default: 40]
+    #[arg(long, value_parser = choice::columns())]
+    columns: Option<Columns>,
+    /// Throw the same dice each time [default: random in play, fixed in a replay]
+    #[arg(long, value_name = "N", value_parser = seed)]
+    seed: Option<u16>,
+    /// How to build FORTRAN sources: a built-in recipe such as `large`, or a .toml file
+    #[arg(long, value_name = "NAME")]
+    recipe: Option<String>,
+    /// Start Dungeon from the game that its SAVE wrote, or from FILE
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    restore: Option<String>,
+    /// Play FORTRAN sources with their bugs: apply no errata
+    #[arg(long)]
+    as_shipped: bool,
+    /// Whether a person is playing, as opposed to an exact replay.
+    #[arg(skip)]
+    live: bool,
+}
+
+impl From<StartFlags> for Options {
+    fn from(flags: StartFlags) -> Self {
+        let StartFlags { dos, disk, run, root, columns, seed, recipe, restore, as_shipped, live } =
+            flags;
+        Self { dos, disk, run, root, columns, seed, recipe, restore, as_shipped, live }
+    }
+}
+
+/// The machines take 16 bits, and a larger number is folded into them.
+fn seed(text: &str) -> Result<u16, std::num::ParseIntError> {
+    text.parse::<u64>().map(|seed| (seed ^ seed >> 16 ^ seed >> 32 ^ seed >> 48) as u16)
+}
