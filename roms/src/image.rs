@@ -25,21 +25,29 @@ pub const CHRGET: [u8; 24] = [
 /// Where the slots' ROMs start, and where BASIC's does.
 const START: u16 = 0xC000;
 const BASIC_START: u16 = 0xD000;
+const SIZE: usize = 0x4000;
 
 /// All from $C000 up. Games take the ROM's code for a table of random numbers, so zeros will not do.
-pub fn contents() -> Vec<u8> {
-    let noise = |address: u16| {
-        let mixed = u32::from(address).wrapping_mul(0x9E37_79B1);
-        ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8
-    };
-    let mut rom: Vec<u8> =
-        (START..=u16::MAX).map(|at| if at < BASIC_START { 0 } else { noise(at) }).collect();
-    for &(address, bytes) in KNOWN {
-        rom[usize::from(address - START)..][..bytes.len()].copy_from_slice(bytes);
+pub static CONTENTS: [u8; SIZE] = {
+    let (mut rom, mut at) = ([0; SIZE], (BASIC_START - START) as usize);
+    while at < SIZE {
+        let mixed = (START as u32 + at as u32).wrapping_mul(0x9E37_79B1);
+        rom[at] = ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 24) as u8;
+        at += 1;
     }
-    entry::RETURNS.iter().for_each(|address| rom[usize::from(address - START)] = RTS);
+    let mut known = KNOWN;
+    while let [(address, bytes), rest @ ..] = known {
+        let place = rom.split_at_mut((*address - START) as usize).1;
+        place.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+        known = rest;
+    }
+    let mut returns = entry::RETURNS.as_slice();
+    while let [address, rest @ ..] = returns {
+        rom[(*address - START) as usize] = RTS;
+        returns = rest;
+    }
     rom
-}
+};
 
 /// Addresses and what stands there.
 const KNOWN: &[(u16, &[u8])] = &[

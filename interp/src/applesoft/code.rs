@@ -62,14 +62,29 @@ impl Code {
     }
 
     /// The first instruction of a phrase, which is compiled if need be.
+    #[inline(always)]
     pub(super) fn prepare(
         &mut self,
         memory: &mut Memory,
         place: Place,
         stack_pointer: u8,
     ) -> usize {
-        let stale = memory.disturbed() & CODE != 0 || memory.word(zp::TXTTAB) != self.program_start;
-        if stale || self.instructions.is_empty() || self.instructions.len() > MOST_INSTRUCTIONS {
+        let is_ready = place.phrase == Phrase::Statement && !self.is_stale(memory);
+        let ready = is_ready.then(|| self.statement(place.start, stack_pointer)).flatten();
+        ready.unwrap_or_else(|| self.find_or_compile(memory, place, stack_pointer))
+    }
+
+    #[inline(always)]
+    fn is_stale(&self, memory: &Memory) -> bool {
+        memory.disturbed() & CODE != 0 || memory.word(zp::TXTTAB) != self.program_start
+    }
+
+    #[inline(never)]
+    fn find_or_compile(&mut self, memory: &mut Memory, place: Place, stack_pointer: u8) -> usize {
+        if self.is_stale(memory)
+            || self.instructions.is_empty()
+            || self.instructions.len() > MOST_INSTRUCTIONS
+        {
             self.reset(memory);
         }
         let start = usize::from(place.start);

@@ -1,5 +1,7 @@
 //! The 107 keywords, and the bytes $80 to $EA that stand for them in a program.
 
+use std::sync::LazyLock;
+
 use trapdoor_roms::tables::{KEYWORDS, STATEMENTS};
 
 macro_rules! tokens {
@@ -37,6 +39,13 @@ impl Token {
     /// The address of its routine, if it starts a statement.
     pub(crate) fn routine(self) -> Option<u16> {
         STATEMENTS.get(self as usize).copied()
+    }
+
+    /// The keywords that start with a character, in order.
+    pub(crate) fn starting_with(first: u8) -> impl Iterator<Item = Self> {
+        static FIRSTS: LazyLock<[u8; 107]> =
+            LazyLock::new(|| KEYWORDS.map(|text| text.as_bytes()[0]));
+        FIRSTS.iter().zip(&Self::ALL).filter(move |pair| *pair.0 == first).map(|pair| *pair.1)
     }
 
     pub(crate) fn text(self) -> &'static str {

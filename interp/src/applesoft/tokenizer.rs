@@ -107,8 +107,7 @@ fn upper_case(byte: u8) -> u8 {
 
 /// The keyword that `text` starts with, and how many bytes spell it.
 pub(super) fn keyword(text: &[u8]) -> Option<(Token, usize)> {
-    let first = upper_case(*text.first()?);
-    let candidates = Token::ALL.into_iter().filter(|token| token.text().as_bytes()[0] == first);
+    let candidates = Token::starting_with(upper_case(*text.first()?));
     candidates.filter_map(|token| Some((token, spelling(token, text)?))).find(|&(token, length)| {
         // ATN and `A TO` win over AT, but only if the N or O follows the T directly.
         token != Token::At || !matches!(text.get(length), Some(b'N' | b'O' | b'n' | b'o'))

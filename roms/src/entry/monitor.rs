@@ -40,6 +40,7 @@ addresses! {
     INSDS2 = 0xF88C "Decodes the instruction at PC: FORMAT, LENGTH, and in A its place in MNEML."
     INSDS2_A = 0xF88E "The same, for the opcode in A."
     INSTDSP = 0xF8D0 "Prints the instruction at PC."
+    INSTDSP_TEXT = 0xF8EA "INSTDSP, without the address and the bytes."
     TEXT_NEXT = 0xF90C "Where the output hook returns while the monitor prints text, whose rest is on the stack."
     PRNTYX = 0xF940 "Prints Y and X in hexadecimal."
     PRNTAX = 0xF941 "Prints A and X in hexadecimal."

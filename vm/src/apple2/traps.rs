@@ -21,8 +21,7 @@ const BRK: u8 = 0x00;
 /// The ROM's bytes, and a few more so that a whole instruction can be read at the last.
 pub(super) static ROM: LazyLock<Box<[u8; 0x4004]>> = LazyLock::new(|| {
     let mut rom = Box::new([0; 0x4004]);
-    let contents = image::contents();
-    rom[..contents.len()].copy_from_slice(&contents);
+    rom[..image::CONTENTS.len()].copy_from_slice(&image::CONTENTS);
     rom
 });
 

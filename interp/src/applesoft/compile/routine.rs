@@ -57,7 +57,7 @@ impl Compiler<'_> {
             return self.end_statement(sequel);
         }
         let routine = match self.keyword(token)? {
-            Sequel::Call(routine) => routine,
+            Sequel::Call(routine) | Sequel::Do(routine) => routine,
             _ => RETURN,
         };
         self.emit(Op::Jump(routine), 0);

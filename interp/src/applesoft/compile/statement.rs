@@ -14,6 +14,12 @@ use crate::applesoft::{Applesoft, Routine, scan};
 /// The depth in a statement's own routine.
 pub(super) const IN_STATEMENT: u8 = 2;
 
+#[rustfmt::skip]
+const NEVER_WAIT: [Token; 11] = [
+    Token::Vtab, Token::Normal, Token::Inverse, Token::Flash, Token::Speed, Token::Color, Token::Plot,
+    Token::Hcolor, Token::Rot, Token::Scale, Token::Restore,
+];
+
 /// What comes after a statement's operations so far.
 pub(super) enum Sequel {
     /// The next statement, which must start at TXTPTR.
@@ -22,6 +28,8 @@ pub(super) enum Sequel {
     Then,
     /// A routine that may wait, read the rest of the statement, or change what is cached.
     Call(Routine),
+    /// A routine that does none of that, and so need not leave the loop; then the next statement.
+    Do(Routine),
     /// Nothing: they end in a jump.
     None,
 }
@@ -62,6 +70,15 @@ impl Compiler<'_> {
                 Sequel::Call(routine) => {
                     self.emit(Op::PushReturn, 0);
                     self.emit(Op::Jump(routine), 0);
+                }
+                Sequel::Do(routine) => {
+                    self.emit(Op::PushReturn, 0);
+                    let cycles = self.cycles;
+                    self.perform(routine, 0);
+                    self.emit(Op::DropReturn, 0);
+                    // It takes the ROM no longer than a call does.
+                    self.cycles = cycles;
+                    self.emit(Op::Continue(self.at), 0);
                 }
                 Sequel::None => {}
             }
@@ -148,7 +165,7 @@ impl Compiler<'_> {
             Token::Scale => self.with_byte(Applesoft::set_scale)?,
             _ => return self.fail(BasicError::Syntax, IN_STATEMENT),
         };
-        Ok(Sequel::Call(routine))
+        Ok(if NEVER_WAIT.contains(&token) { Sequel::Do(routine) } else { Sequel::Call(routine) })
     }
 
     /// For a routine that takes its argument in X.

@@ -20,6 +20,8 @@ mod program;
 mod statements;
 mod strings;
 
+use trapdoor_roms::entry;
+
 use super::error::{Exit, Flow};
 use super::op::Phrase;
 use super::{Applesoft, Routine};
@@ -27,10 +29,17 @@ use super::{Applesoft, Routine};
 /// Applesoft ends here.
 const MONITOR: u16 = 0xF800;
 
+#[inline(always)]
 pub(super) fn routine(address: u16) -> Option<Routine> {
-    if address >= MONITOR {
-        return None;
+    match address {
+        // Every PRINT ends there.
+        entry::STATEMENT_DONE => Some(Applesoft::next_statement),
+        MONITOR.. => None,
+        _ => look_up(address),
     }
+}
+
+fn look_up(address: u16) -> Option<Routine> {
     program::routine(address)
         .or_else(|| evaluation::routine(address))
         .or_else(|| strings::routine(address))

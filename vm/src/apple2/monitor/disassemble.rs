@@ -22,6 +22,10 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
         }),
         entry::INSDS2_A => returning!(|apple, cpu| apple.note_instruction(cpu.a)),
         entry::INSTDSP => Apple2::print_instruction,
+        entry::INSTDSP_TEXT => |apple| {
+            let (_, text) = apple.describe_instruction();
+            apple.print_text(&text)
+        },
         entry::PCADJ => returning!(|apple, _| apple.add_to_pc(apple.memory.byte(zp::LENGTH), true)),
         entry::PCADJ2 => returning!(|apple, cpu| {
             apple.add_to_pc(apple.memory.byte(zp::LENGTH), cpu.p & Flags::CARRY != 0)
@@ -82,6 +86,12 @@ impl Apple2 {
 
     /// INSTDSP.
     pub(super) fn print_instruction(&mut self) -> Flow {
+        let (code, text) = self.describe_instruction();
+        self.print_address("\r", self.memory.word(zp::PC), &format!("   {code:12}{text}"))
+    }
+
+    /// The instruction at PC, in hexadecimal and in assembler.
+    fn describe_instruction(&mut self) -> (String, String) {
         let place = self.memory.word(zp::PC);
         let bytes = [0, 1, 2].map(|offset| self.load(place.wrapping_add(offset)));
         let (mnemonic, mode) = self.note_instruction(bytes[0]);
@@ -94,15 +104,12 @@ impl Apple2 {
         };
         let code: String = bytes.iter().map(|byte| format!("{byte:02X} ")).collect();
         let (before, after, _) = notation(mode);
-        self.print_address(
-            "\r",
-            place,
-            &format!("   {code:12}{mnemonic}   {before}{number}{after}"),
-        )
+        (code, format!("{mnemonic}   {before}{number}{after}"))
     }
 
     fn add_to_pc(&mut self, offset: u8, carry: bool) {
         let distance = i16::from(offset.cast_signed()) + i16::from(carry);
+        self.cpu.x = offset;
         self.cpu.set_ya(self.memory.word(zp::PC).wrapping_add_signed(distance));
     }
 

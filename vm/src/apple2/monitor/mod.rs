@@ -28,8 +28,8 @@ mod ranges;
 mod screen;
 mod text;
 
+use trapdoor_roms::entry;
 use trapdoor_roms::image::CHRGET;
-use trapdoor_roms::{entry, zp};
 
 pub(super) use eighty::Card;
 
@@ -88,14 +88,19 @@ impl Apple2 {
     }
 
     /// Whether CHRGET is as a cold start left it, so that nobody can tell if it runs as Rust.
-    /// A machine saved by the first release has zeros there.
-    #[inline]
+    #[inline(always)]
     pub fn has_plain_chrget(&self) -> bool {
-        let pointer = usize::from(zp::TXTPTR - entry::CHRGET);
-        let code = self.memory.slice(entry::CHRGET, CHRGET.len());
-        let matches = |plain: &[u8; CHRGET.len()]| {
-            code[..pointer] == plain[..pointer] && code[pointer + 2..] == plain[pointer + 2..]
-        };
-        matches(&CHRGET) || matches(&[0; CHRGET.len()])
+        // Every PRINT asks, so it is compared as three words, which leave out TXTPTR.
+        let word = |offset| u64::from_le_bytes(self.memory.array(entry::CHRGET + offset));
+        let [step, tests, end] = [word(0) << 8, word(9), word(16)];
+        let is_plain = step == const { plain_word(0) << 8 }
+            && tests == const { plain_word(9) }
+            && end == const { plain_word(16) };
+        // A machine saved by the first release has zeros there.
+        is_plain || step | tests | end == 0
     }
+}
+
+const fn plain_word(offset: usize) -> u64 {
+    u64::from_le_bytes(*CHRGET.split_at(offset).1.first_chunk().expect("it lies within CHRGET"))
 }

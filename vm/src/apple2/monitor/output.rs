@@ -14,17 +14,14 @@ const BELL_HALF_WAVE: u64 = 546;
 
 pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
-        entry::COUT => Apple2::cout_for_machine_code,
+        entry::COUT => |apple| apple.send_with_flags(apple.cpu.a),
         entry::COUT1 => |apple| apple.cout1().map(|()| apple.leave_cout1()),
         entry::COUTZ => |apple| apple.show_unless_paused().map(|()| apple.leave_cout1()),
         entry::VIDWAIT => Apple2::show_unless_paused,
         entry::OUTPUT_PAUSED => Apple2::output_paused,
-        entry::CROUT => |apple| {
-            apple.cpu.a = key::RETURN;
-            apple.cout_for_machine_code()
-        },
+        entry::CROUT => |apple| apple.send_with_flags(key::RETURN),
         entry::CROUT1 => Apple2::end_line,
-        entry::BELL => |apple| apple.send(key::BELL),
+        entry::BELL => |apple| apple.send_with_flags(key::BELL),
         entry::BELL_IF => |apple| match apple.cpu.a {
             key::BELL => Err(apple.jump(entry::BELL1)),
             _ => Ok(()),
@@ -86,9 +83,9 @@ impl Apple2 {
     }
 
     /// COUT with the flags that it leaves, on which programs branch.
-    fn cout_for_machine_code(&mut self) -> Flow {
+    pub(super) fn send_with_flags(&mut self, character: u8) -> Flow {
         let hook = self.memory.word(zp::CSW);
-        self.cout()?;
+        self.send(character)?;
         self.leave_cout1();
         if hook == dos::OUTPUT_HOOK {
             self.cpu.set_flags_by(self.cpu.x);

@@ -48,7 +48,7 @@ impl Apple2 {
         // A hook that fills the stack could leave no end to find.
         for _ in 0..=u8::MAX {
             let character @ 1.. = self.pull() else { break };
-            self.call(entry::TEXT_NEXT, |apple| apple.send(character))?;
+            self.call(entry::TEXT_NEXT, |apple| apple.send_with_flags(character))?;
         }
         Ok(())
     }
@@ -90,11 +90,11 @@ impl Apple2 {
     }
 
     fn print_digit(&mut self, digit: u8) -> Flow {
-        self.send(b"0123456789ABCDEF"[usize::from(digit & 0x0F)] | HIGH_BIT)
+        self.send_with_flags(b"0123456789ABCDEF"[usize::from(digit & 0x0F)] | HIGH_BIT)
     }
 
     fn print_then_blanks(&mut self, first: u8) -> Flow {
-        let resume = self.call(entry::PRBL2_NEXT, |apple| apple.send(first))?;
+        let resume = self.call(entry::PRBL2_NEXT, |apple| apple.send_with_flags(first))?;
         Err(self.jump(resume))
     }
 }

@@ -133,7 +133,8 @@ fn block_routine(address: u16) -> Option<Routine> {
                 apple.cpu.y += 1;
                 lores::plot_in_row(&mut apple.memory, apple.cpu.y);
             }
-            apple.leave_plotted(true)
+            apple.leave_plotted(true);
+            apple.cpu.set_flags_by(apple.cpu.y.wrapping_sub(apple.memory.byte(graphics::zp::H2)))
         }),
         entry::VLINEZ => |apple| {
             apple.cpu.a = apple.cpu.a.wrapping_add(1 + (apple.cpu.p & Flags::CARRY));
@@ -143,6 +144,7 @@ fn block_routine(address: u16) -> Option<Routine> {
             let bottom = apple.memory.byte(graphics::zp::V2);
             lores::vertical_line(&mut apple.memory, cpu.a, bottom, cpu.y);
             apple.cpu.a = cpu.a.max(bottom);
+            apple.cpu.set_flags_by(apple.cpu.a - bottom);
             apple.cpu.set_flag(Flags::CARRY, true)
         }),
         entry::CLRSCR => returning!(|apple, _| apple.clear_blocks(lores::ROWS - 1, LAST_COLUMN)),
