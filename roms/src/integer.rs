@@ -73,7 +73,6 @@ pub mod zp {
         PV = 0xCC "The end of the variables."
         ACC = 0xCE "The last number taken from the operands."
         CRFLAG = 0xD5 "Bit 7 is set while the statement owes a new line."
-        VERBNOW = 0xD6 "The token last read."
         XSAVE = 0xD8 "The index of the newest operand."
         RUNFLAG = 0xD9 "Bit 7 is set while a program runs."
         PR = 0xDC "The start of the line being run."

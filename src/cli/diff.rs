@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::Program;
 
 use super::report::{print_lines, remark, status};
 use crate::host;

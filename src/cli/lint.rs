@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::Program;
 
 use super::report::{print_json, print_lines, remark, status};
 use crate::host;

@@ -89,7 +89,7 @@ impl Sources {
             .ok()?;
         let text = decode(&bytes).replace("\r\n", "\n");
         let number = |row: &str| {
-            row.trim_start_matches([' ', '\t', ']'])
+            row.trim_start_matches([' ', '\t', ']', '>'])
                 .split(|it: char| !it.is_ascii_digit())
                 .next()?
                 .parse()

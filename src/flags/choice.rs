@@ -1,7 +1,7 @@
 //! The words that stand for the engine's choices on the command line.
 
 use clap::builder::{PossibleValue as Word, PossibleValuesParser, TypedValueParser};
-use trapdoor_core::{Columns, Dos};
+use trapdoor_core::{Basic, Columns, Dos};
 use trapdoor_media::picture::Monitor;
 use trapdoor_play::Speed;
 
@@ -29,6 +29,13 @@ pub(crate) fn dos() -> impl TypedValueParser<Value = Dos> {
     one_of([
         (Word::new("dos33").aliases(["3.3", "dos3.3"]), Dos::Dos33),
         (Word::new("prodos"), Dos::Prodos),
+    ])
+}
+
+pub(crate) fn basic() -> impl TypedValueParser<Value = Basic> {
+    one_of([
+        (Word::new("applesoft").alias("fp"), Basic::Applesoft),
+        (Word::new("integer").alias("int"), Basic::Integer),
     ])
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use trapdoor_core::{Columns, Dos, Options};
+use trapdoor_core::{Basic, Columns, Dos, Options};
 
 use super::choice;
 
@@ -15,6 +15,9 @@ pub(crate) struct StartFlags {
     /// The DOS that a listing runs under
     #[arg(long, value_parser = choice::dos(), default_value = "dos33", ignore_case = true)]
     dos: Dos,
+    /// The BASIC that a listing is in [default: applesoft, unless its text shows otherwise]
+    #[arg(long, value_parser = choice::basic(), ignore_case = true)]
+    basic: Option<Basic>,
     /// The disk image that holds a listing's data files
     #[arg(long, value_name = "IMAGE")]
     disk: Option<PathBuf>,
@@ -46,9 +49,20 @@ pub(crate) struct StartFlags {
 
 impl From<StartFlags> for Options {
     fn from(flags: StartFlags) -> Self {
-        let StartFlags { dos, disk, run, root, columns, seed, recipe, restore, as_shipped, live } =
-            flags;
-        Self { dos, disk, run, root, columns, seed, recipe, restore, as_shipped, live }
+        let StartFlags {
+            dos,
+            basic,
+            disk,
+            run,
+            root,
+            columns,
+            seed,
+            recipe,
+            restore,
+            as_shipped,
+            live,
+        } = flags;
+        Self { dos, basic, disk, run, root, columns, seed, recipe, restore, as_shipped, live }
     }
 }
 

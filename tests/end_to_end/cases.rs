@@ -102,7 +102,7 @@ macro_rules! areas {
     )*};
 }
 
-areas!(control differential direct dos eighty errors firmware graphics input memory numbers prodos screen strings tokenizer);
+areas!(control differential direct dos eighty errors firmware graphics input integer memory numbers prodos screen strings tokenizer);
 
 #[test]
 #[ignore = "needs the Eamon recordings in $TRAPDOOR_SHARED"]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use trapdoor_core::on_disk;
 use trapdoor_core::text::counted;
-use trapdoor_interp::applesoft::listing::{Line, Program};
+use trapdoor_interp::basic::{Line, Program};
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::inventory::File;
 
@@ -94,8 +94,7 @@ fn attributes(old: &File, new: &File) -> Vec<String> {
 }
 
 fn contents(allowance: &mut u64, old: Side, new: Side) -> Vec<String> {
-    if let [Some(one), Some(other)] = [old, new].map(|(file, disk)| on_disk::applesoft(file, disk))
-    {
+    if let [Some(one), Some(other)] = [old, new].map(|(file, disk)| on_disk::program(file, disk)) {
         return programs(&one, &other);
     }
     if let [Some(one), Some(other)] = [old, new].map(|(file, disk)| export(file, disk))
@@ -204,7 +203,7 @@ mod tests {
     #[test]
     fn lines_are_matched_by_number() {
         let [old, new] = ["10 END\n20 STOP\n30 END", "5 HOME\n10 END\n30 TEXT"]
-            .map(|text| Program::from_listing(text).unwrap());
+            .map(|text| Program::from_listing(None, text).unwrap());
         assert_eq!(programs(&old, &new), ["+ 5 HOME", "- 20 STOP", "- 30 END", "+ 30 TEXT"]);
         assert_eq!(programs(&old, &old), [""; 0]);
     }

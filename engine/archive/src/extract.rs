@@ -27,9 +27,9 @@ pub struct Export {
 pub fn export(file: &File, disk: &Disk) -> Option<Export> {
     let bytes = || file.data.read(disk);
     match Reading::of(file) {
-        Reading::Applesoft => {
-            let text = on_disk::applesoft(file, disk)?.to_listing();
-            let is_exact = program::tokenize(&text).is_ok_and(|again| again == bytes());
+        Reading::Program(basic) => {
+            let text = on_disk::program(file, disk)?.to_listing();
+            let is_exact = program::tokenize(basic, &text).is_ok_and(|again| again == bytes());
             Some(Export { form: Form::Listing, text, is_exact })
         }
         Reading::Text => {

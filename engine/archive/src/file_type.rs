@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use trapdoor_interp::basic::Basic;
 use trapdoor_machine::disk::dos33::FileType;
 use trapdoor_machine::disk::inventory::{Attributes, File};
 use trapdoor_machine::disk::prodos::file_type::{self, BAS, BIN, DIR, INT, REL, TXT};
@@ -18,7 +19,7 @@ const MATCHES: [(FileType, u8); 5] = [
 /// How the tools can read a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
-    Applesoft,
+    Program(Basic),
     Text,
     Folder,
     /// An RT-11 file, which is text if it looks like text.
@@ -48,6 +49,7 @@ pub enum Type {
 impl Type {
     pub(crate) const TEXT: Self = Self::Prodos(TXT);
     pub(crate) const APPLESOFT: Self = Self::Prodos(BAS);
+    pub(crate) const INTEGER: Self = Self::Prodos(INT);
     pub(crate) const BINARY: Self = Self::Prodos(BIN);
     pub(crate) const FOLDER: Self = Self::Prodos(DIR);
 
@@ -61,7 +63,8 @@ impl Type {
 
     pub(crate) fn reading(self) -> Reading {
         match self.in_prodos() {
-            BAS => Reading::Applesoft,
+            BAS => Reading::Program(Basic::Applesoft),
+            INT => Reading::Program(Basic::Integer),
             TXT => Reading::Text,
             _ => Reading::Other,
         }
@@ -106,7 +109,7 @@ impl FromStr for Type {
             .into_iter()
             .find(|dos| dos.name().eq_ignore_ascii_case(text));
         dos.or_else(|| file_type::from_name(&text.replace("0x", "$")).map(Self::Prodos)).ok_or(
-            "a type is a DOS letter (A, B, T), a ProDOS name (BAS, BIN, TXT, SYS) or $ and a byte",
+            "a type is a DOS letter (A, B, I, T), a ProDOS name (BAS, BIN, TXT, SYS) or $ and a byte",
         )
     }
 }

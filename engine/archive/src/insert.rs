@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use trapdoor_core::files::{Entry, SharedFiles, file_name};
 use trapdoor_core::text::decode;
 use trapdoor_core::{AboutFile, Error, Result};
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::{Basic, Program};
 use trapdoor_machine::disk::inventory::{Volume, name};
 use trapdoor_machine::disk::{SECTOR_SIZE, prodos};
 
@@ -133,8 +133,10 @@ impl Outside {
         let is_raw =
             hints.raw || record.map_or(decoded.contains('\0'), |record| record.form == Form::Raw);
         let contents = match file_type.reading() {
-            Reading::Applesoft if !is_raw => program::tokenize(&decoded).about(path)?,
-            Reading::Applesoft if !hints.raw && record.is_none() => program::without_header(bytes),
+            Reading::Program(basic) if !is_raw && Program::recognize(&bytes).is_none() => {
+                program::tokenize(basic, &decoded).about(path)?
+            }
+            Reading::Program(_) if !hints.raw && record.is_none() => program::without_header(bytes),
             Reading::Text if !is_raw => {
                 if old
                     .is_some_and(|old| Reading::of(old) == Reading::Text && editor.has_records(old))
@@ -155,7 +157,7 @@ impl Outside {
             _ => bytes,
         };
         let default_aux_type = match file_type.reading() {
-            Reading::Applesoft => PROGRAM_START,
+            Reading::Program(Basic::Applesoft) => PROGRAM_START,
             _ if host.is_folder(path) || file_type.reading() == Reading::Text => 0,
             _ => DEFAULT_ADDRESS,
         };
@@ -196,10 +198,11 @@ impl Outside {
 fn guess_type(name: &str, bytes: &[u8], decoded: &str) -> Type {
     let has_ending = |ending| name.to_lowercase().ends_with(ending) && !decoded.contains('\0');
     let is_text = text::is_plain(decoded) || has_ending(".txt");
-    if Program::recognize(bytes).is_some()
-        || has_ending(".bas")
-        || is_text && program::is_listing(decoded)
-    {
+    let tokenized = Program::recognize(bytes);
+    let listed = || is_text.then(|| Program::from_listing(None, decoded).ok()).flatten();
+    if matches!(tokenized.clone().or_else(listed), Some(Program::Integer(_))) {
+        Type::INTEGER
+    } else if tokenized.is_some() || has_ending(".bas") || is_text && program::is_listing(decoded) {
         Type::APPLESOFT
     } else if is_text {
         Type::TEXT

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use trapdoor_core::files::{Location, SharedFiles};
 use trapdoor_core::on_disk;
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::Program;
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::image::{Image, ImageError};
 use trapdoor_machine::disk::inventory::{
@@ -96,17 +96,17 @@ impl Opened {
         })
     }
 
-    /// The Applesoft programs.
+    /// The programs in either BASIC.
     pub fn programs(&self) -> impl Iterator<Item = (&File, Program)> {
-        self.inventory
-            .files()
-            .filter_map(|file| Some((file, on_disk::applesoft(file, self.disk())?)))
+        self.inventory.files().filter_map(|file| Some((file, on_disk::program(file, self.disk())?)))
     }
 
     /// The program that a user named.
     pub fn program(&self, name: &str) -> Result<Program> {
-        let program = on_disk::applesoft(self.find(name, false)?.1, self.disk());
-        program.ok_or_else(|| self.error(format!("{name} is not an Applesoft program")))
+        let program = on_disk::program(self.find(name, false)?.1, self.disk());
+        program.ok_or_else(|| {
+            self.error(format!("{name} is not an Applesoft program, nor one in Integer BASIC"))
+        })
     }
 
     /// A hash of the names, types and contents of the files, whatever their order and sectors.
@@ -125,8 +125,8 @@ impl Opened {
 fn check_programs(disk: &Disk, inventory: &mut Inventory) {
     let files = inventory.volumes.iter_mut().flat_map(|volume| &mut volume.files);
     for file in files.filter(|file| !file.damaged) {
-        if let Some(line) = on_disk::applesoft(file, disk)
-            .and_then(|program| Some(program.unlinked_lines().next()?.number))
+        if let Some(line) = on_disk::program(file, disk)
+            .and_then(|program| Some(program.applesoft()?.unlinked_lines().next()?.number))
         {
             file.damaged = true;
             inventory.damage.extend((!file.deleted).then(|| Damage {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use trapdoor_core::files::SharedFiles;
 use trapdoor_core::{Content, Result, Source};
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::Program;
 
 use super::opened::Opened;
 
@@ -21,7 +21,7 @@ impl Subject {
     pub fn at(files: &SharedFiles, path: &Path) -> Result<Self> {
         let source = Source::read(files, path)?;
         match source.content {
-            Content::Applesoft(program) => Ok(Self::Program(program)),
+            Content::Basic(program) => Ok(Self::Program(program)),
             Content::BadListing(ref cause) => Err(source.error(cause)),
             Content::AppleDisk(_) | Content::Rt11Volume(_) | Content::BadImage(_) => {
                 Ok(Self::Image(Box::new(Opened::at(files, path)?)))

@@ -1,18 +1,23 @@
 //! The BASIC programs in a disk's files.
 
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::{Basic, Program};
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::dos33::FileType;
 use trapdoor_machine::disk::inventory::{Attributes, File};
-use trapdoor_machine::disk::prodos::file_type::BAS;
+use trapdoor_machine::disk::prodos::file_type::{BAS, INT};
 
-/// The program in a file, if it is an Applesoft file that would fit in memory.
-pub fn applesoft(file: &File, disk: &Disk) -> Option<Program> {
-    let is_applesoft = match file.attributes {
-        Attributes::Dos { type_byte, .. } => FileType::from_byte(type_byte) == FileType::Applesoft,
-        Attributes::Prodos(info) => info.file_type == BAS,
-        Attributes::Rt11 => false,
+/// The program in a file, if it is a file of either BASIC that would fit in memory.
+pub fn program(file: &File, disk: &Disk) -> Option<Program> {
+    let basic = match file.attributes {
+        Attributes::Dos { type_byte, .. } => match FileType::from_byte(type_byte) {
+            FileType::Applesoft => Basic::Applesoft,
+            FileType::Integer => Basic::Integer,
+            _ => return None,
+        },
+        Attributes::Prodos(info) if info.file_type == BAS => Basic::Applesoft,
+        Attributes::Prodos(info) if info.file_type == INT => Basic::Integer,
+        _ => return None,
     };
-    let is_program = is_applesoft && !file.is_folder && file.data.length() <= u16::MAX.into();
-    is_program.then(|| Program::from_tokenized(&file.data.read(disk)))
+    let is_program = !file.is_folder && file.data.length() <= u16::MAX.into();
+    is_program.then(|| Program::from_tokenized(basic, &file.data.read(disk)))
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+pub use trapdoor_interp::basic::Basic;
 use trapdoor_machine::console::Teletype;
 
 /// How to start a program. The host's flags, a recording and a save's key each have their own form of it.
@@ -10,6 +11,8 @@ use trapdoor_machine::console::Teletype;
 pub struct Options {
     /// The DOS that a listing runs under.
     pub dos: Dos,
+    /// The BASIC that a listing is in, if its text is not to decide, or that the prompt starts in.
+    pub basic: Option<Basic>,
     /// The disk image that holds a listing's data files.
     pub disk: Option<PathBuf>,
     /// The program to start on a disk.

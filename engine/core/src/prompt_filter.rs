@@ -1,6 +1,7 @@
 //! Leaves BASIC's last prompt out of a stream of text.
 
-const PROMPT: &[u8] = b"\n]";
+/// Applesoft's and Integer BASIC's.
+const PROMPTS: [&[u8]; 2] = [b"\n]", b"\n>"];
 
 /// Holds back what may be the last prompt, until more text shows that it is not.
 #[derive(Clone, Default)]
@@ -12,7 +13,8 @@ impl PromptFilter {
     /// The text that can be passed on now.
     pub fn pass(&mut self, more: &[u8]) -> Vec<u8> {
         let mut text = [&self.held, more].concat();
-        let held = (1..=PROMPT.len()).find(|&length| text.ends_with(&PROMPT[..length]));
+        let mut starts = PROMPTS.iter().flat_map(|prompt| [&prompt[..1], prompt]);
+        let held = starts.find(|start| text.ends_with(start)).map(<[u8]>::len);
         self.held = text.split_off(text.len() - held.unwrap_or(0));
         text
     }
@@ -20,7 +22,7 @@ impl PromptFilter {
     /// What was held back, unless it is the prompt at which the machine stands.
     pub fn finish(&mut self, at_prompt: bool) -> Vec<u8> {
         let held = std::mem::take(&mut self.held);
-        if at_prompt && held == PROMPT { Vec::new() } else { held }
+        if at_prompt && PROMPTS.contains(&&held[..]) { Vec::new() } else { held }
     }
 }
 

@@ -7,11 +7,13 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::applesoft::Applesoft;
+use trapdoor_interp::basic::Program;
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::inventory::Inventory;
 
 use super::state::{State, disks_of};
+use super::targets::Target;
 use trapdoor_core::Guest;
 use trapdoor_core::on_disk;
 use trapdoor_core::text::printable;
@@ -47,7 +49,7 @@ pub struct Programs {
 
 impl Programs {
     pub fn new(guest: &Guest, title: &str) -> Self {
-        let program = guest.apple().filter(|apple| apple.line().is_none()).map(|it| it.program());
+        let program = guest.apple().filter(|&apple| Target::line(apple).is_none()).map(in_memory);
         let opened = program.filter(|program| program.lines().next().is_some());
         let (basic, fortran) = Default::default();
         Self { title: printable(title), opened, basic, fortran }
@@ -55,7 +57,7 @@ impl Programs {
 
     pub fn running(&self, state: &State) -> Option<Rc<Listing>> {
         let program = match &state.guest {
-            Guest::Apple(apple) => apple.program(),
+            Guest::Apple(apple) => in_memory(apple),
             Guest::Fortran(fortran) => return self.named(state, &fortran.position()?.file),
             Guest::Pdp11(_) => return None,
         };
@@ -123,11 +125,16 @@ impl Programs {
     }
 }
 
+fn in_memory(apple: &Applesoft) -> Program {
+    let applesoft = || Program::Applesoft(apple.program());
+    apple.integer().map_or_else(applesoft, |integer| Program::Integer(integer.program()))
+}
+
 fn programs_on(disk: &Disk) -> Vec<(String, Program)> {
     let inventory = Inventory::of(disk);
     inventory
         .files()
-        .filter_map(|file| Some((file.name.clone(), on_disk::applesoft(file, disk)?)))
+        .filter_map(|file| Some((file.name.clone(), on_disk::program(file, disk)?)))
         .collect()
 }
 

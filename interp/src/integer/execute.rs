@@ -124,9 +124,10 @@ impl Integer<'_> {
         if self.last_token() == Token::Colon { self.next_statement() } else { self.next_line() }
     }
 
+    /// Machine code may move PX, to pass over arguments of its own.
     #[inline(always)]
     pub(super) fn last_token(&self) -> Token {
-        Token::of(self.byte(zp::VERBNOW))
+        Token::of(self.byte(self.word(zp::PX)))
     }
 
     #[inline(always)]
@@ -176,9 +177,8 @@ impl Integer<'_> {
                     self.push_text(Text { base, offset: 0, length: length as u8 })?;
                     1 + length as u16
                 }
-                token => {
+                _ => {
                     self.set_word(zp::PX, at);
-                    self.set_byte(zp::VERBNOW, token);
                     self.apple.clock.spend(CYCLES_PER_TOKEN);
                     return Ok(());
                 }

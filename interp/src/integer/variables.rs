@@ -81,14 +81,16 @@ impl Integer<'_> {
     pub(super) fn push_variable(&mut self, at: u16) -> Flow<u16> {
         let memory = &self.apple.memory;
         let name = name_at(memory.tail(at));
-        let mut passed = 0;
+        let (mut passed, mut end) = (0, self.word(zp::LOMEM));
         // Names are short, so a loop is quicker than a call to compare them.
-        let found = all(memory).inspect(|_| passed += 1).find(|it| it.name.iter().eq(name));
+        let found = all(memory)
+            .inspect(|it| (passed, end) = (passed + 1, it.end))
+            .find(|it| it.name.iter().eq(name));
         let length = u16::try_from(name.len()).or(Err(Exit::Endless))?;
         let is_string = name.ends_with(&[Token::Dollar as u8]);
         let value = match found {
             Some(variable) => variable.value,
-            None => self.create_variable(at, length)?,
+            None => self.create_variable(end, at, length)?,
         };
         self.apple.clock.spend(passed * CYCLES_PER_VARIABLE_PASSED);
         if is_string {
@@ -99,9 +101,9 @@ impl Integer<'_> {
         Ok(length)
     }
 
+    /// It goes where the search ended, which is not PV once a program has POKEd LOMEM above that.
     #[cold]
-    fn create_variable(&mut self, name: u16, length: u16) -> Flow<u16> {
-        let start = self.word(zp::PV);
+    fn create_variable(&mut self, start: u16, name: u16, length: u16) -> Flow<u16> {
         let end = self.take_room(start, u32::from(length) + u32::from(FLAG_OFFSET + FIRST_SIZE))?;
         let name = self.apple.memory.slice(name, length.into());
         let entry = [name, &[0], &end.to_le_bytes(), &[0; FIRST_SIZE as usize]].concat();

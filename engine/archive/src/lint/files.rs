@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use trapdoor_interp::applesoft::listing::{Line, Program};
+use trapdoor_interp::basic::{Line, Program};
 use trapdoor_machine::disk::dos33::NAME_LENGTH;
 use trapdoor_machine::disk::inventory::name;
 
@@ -192,7 +192,7 @@ mod tests {
 20 PRINT Q$;"READEAMON.DESC,R";R: PRINT CHR$(4)"BSAVE GAME";N
 30 PRINT D$"RUN MAIN PGM
 40 REM PRINT D$"RUN OLD""#;
-        let found = mentions(&Program::from_listing(listing).unwrap());
+        let found = mentions(&Program::from_listing(None, listing).unwrap());
         assert_eq!(
             found
                 .iter()

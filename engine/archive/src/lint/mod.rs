@@ -1,4 +1,4 @@
-//! Finds the mistakes in Applesoft programs that show without running them.
+//! Finds the mistakes in BASIC programs that show without running them.
 
 mod files;
 
@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
-use trapdoor_interp::applesoft::analysis::Analyser;
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::basic::Program;
 
 pub use files::Stock;
 
@@ -47,13 +46,14 @@ pub fn examine(program: &Program, stock: Option<&Stock>) -> (BTreeSet<Finding>, 
     let numbers: BTreeSet<u16> = program.lines().map(|line| line.number).collect();
     let (mut findings, mut references) = (BTreeSet::new(), References::default());
     let mut first_spellings = BTreeMap::new();
-    let mut analyser = Analyser::default();
-    for line in program.lines() {
+    for (line, analysis) in program.lines().zip(program.analyse()) {
         let mut report =
             |kind, message| findings.insert(Finding { line: line.number, kind, message });
-        let analysis = analyser.line(&line);
         for error in BTreeSet::from_iter(analysis.errors) {
-            report(Mistake::BadStatement, format!("?{error} ERROR in {}", line.text()));
+            report(
+                Mistake::BadStatement,
+                format!("{} in {}", program.basic().report(error), line.text()),
+            );
         }
         for target in analysis.targets {
             references.lines.entry(target).or_default().insert(line.number);

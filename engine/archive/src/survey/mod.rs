@@ -119,7 +119,7 @@ impl Report {
         self.files = inventory.files().count();
         for (file, program) in opened.programs() {
             self.programs.push(file.name.clone());
-            self.synonyms.extend(synonyms::read(&program));
+            self.synonyms.extend(program.applesoft().into_iter().flat_map(synonyms::read));
         }
         let eamon = Title::read(disk, inventory);
         let (smoke, screen) = Smoke::run(disk, eamon.as_ref());

@@ -98,9 +98,10 @@ impl Smoke {
     }
 
     /// Applesoft says `?SYNTAX ERROR IN 10`. DOS says its own message, and then `BREAK IN 10` if a program ran.
+    /// Integer BASIC says `*** RANGE ERR`, and `STOPPED AT 10` after that or after DOS's message.
     fn at_prompt(output: &str) -> Self {
         let mut lines = output
-            .trim_end_matches(']')
+            .trim_end_matches([']', '>'])
             .lines()
             .rev()
             .map(str::trim)
@@ -110,9 +111,12 @@ impl Smoke {
         let message = match last.strip_prefix("BREAK") {
             Some(place) if is_dos_message(before) => format!("{before}{place}"),
             Some(place) if place.starts_with(" IN ") => last.to_owned(),
+            _ if last.starts_with("STOPPED AT ") => format!("{before}, {last}"),
+            _ if last.contains("*** ") && last.ends_with(" ERR") => last.to_owned(),
             _ if is_dos_message(last) || last.starts_with('?') && last.contains(" ERROR") => {
                 last.to_owned()
             }
+            _ if output.ends_with('>') => return Self::new(Outcome::Ended, "ends at >"),
             _ => return Self::new(Outcome::Ended, "ends at ]"),
         };
         Self::new(Outcome::Error, message)

@@ -1,7 +1,8 @@
-//! Apple II disks and Applesoft programs.
+//! Apple II disks and BASIC programs.
 
 use trapdoor_interp::applesoft::Applesoft;
-use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_interp::applesoft::listing;
+use trapdoor_interp::basic::{Basic, Program};
 use trapdoor_machine::apple2::scratch_volume;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 
@@ -22,9 +23,11 @@ pub fn boot(disk: Disk, options: &Options) -> Applesoft {
     seeded(Applesoft::boot(disk), options)
 }
 
-/// A machine that is about to show `]`.
+/// A machine that is about to show its prompt.
 pub(crate) fn at_prompt(disk: Disk, options: &Options) -> Applesoft {
-    seeded(Applesoft::at_prompt(disk), options)
+    let is_integer = options.basic == Some(Basic::Integer) && !prodos::is_present(&disk);
+    let start = if is_integer { Applesoft::at_integer_prompt } else { Applesoft::at_prompt };
+    seeded(start(disk), options)
 }
 
 /// A machine that seeds its dice, as the Eamon Master does, and runs a program from a disk.
@@ -32,7 +35,7 @@ pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft>
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
     let seed = "X=RND(-1-PEEK(78)-256*PEEK(79))";
     let listing = format!("1 {seed}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
-    let starter = Program::from_listing(&listing).map_err(Error::new)?;
+    let starter = listing::Program::from_listing(&listing).map_err(Error::new)?;
     Ok(seeded(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
 }
 
@@ -64,7 +67,15 @@ pub(super) fn open_program(
         Some(path) => Floppy::read(&source.files, path)?,
         None => scratch_disk(source, options.dos),
     };
-    let machine = Applesoft::run_program(program, floppy.disk.clone()).about(&source.path)?;
+    let disk = floppy.disk.clone();
+    let machine = match program {
+        Program::Applesoft(program) => Applesoft::run_program(program, disk),
+        Program::Integer(_) if prodos::is_present(&disk) && !dos33::is_present(&disk) => {
+            return Err(source.error("Integer BASIC runs under DOS 3.3 only, and not ProDOS"));
+        }
+        Program::Integer(program) => Applesoft::run_integer_program(program, disk),
+    };
+    let machine = machine.about(&source.path)?;
     let mut opened = Opened::of_file(seeded(machine, options), source);
     opened.originals.extend(options.disk.clone());
     Ok(Opened { drives: Drives::with(floppy), ..opened })

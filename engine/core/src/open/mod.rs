@@ -53,7 +53,8 @@ fn hash_of_all<'a>(files: impl IntoIterator<Item = (&'a String, &'a String)>) ->
 
 /// Loads a program.
 pub fn open(source: &Source, options: &Options) -> Result<Opened> {
-    let mut opened = match &source.content {
+    let chosen = options.basic.and_then(|basic| source.listing_in(basic));
+    let mut opened = match chosen.as_ref().unwrap_or(&source.content) {
         Content::Folder if is_fortran_folder(source, options) => fortran::open(source, options),
         Content::Fortran => fortran::open(source, options),
         Content::Folder | Content::Rt11Volume(_) | Content::Rt11Program => {
@@ -61,7 +62,7 @@ pub fn open(source: &Source, options: &Options) -> Result<Opened> {
         }
         Content::UnixProgram => pdp11::unix::open(source, options),
         Content::AppleDisk(disk) => apple::open_disk(source, disk, options),
-        Content::Applesoft(program) => apple::open_program(source, program, options),
+        Content::Basic(program) => apple::open_program(source, program, options),
         Content::BadImage(cause) => Err(source.error(cause)),
         Content::BadListing(cause) => Err(source.error(cause)),
         Content::Recording => {
@@ -90,11 +91,12 @@ pub fn programs(source: &Source, options: &Options) -> Vec<String> {
 /// A notice for each flag that means nothing to this kind of source.
 pub fn idle_flags(source: &Source, options: &Options) -> Vec<String> {
     let content = &source.content;
-    let is_listing = matches!(content, Content::Applesoft(_));
+    let is_listing = matches!(content, Content::Basic(_) | Content::BadListing(_));
     let is_fortran = matches!(content, Content::Fortran) || is_fortran_folder(source, options);
     let is_unix = matches!(content, Content::UnixProgram);
     let flags = [
         (options.disk.is_some() && !is_listing, "--disk", "a BASIC listing"),
+        (options.basic.is_some() && !is_listing, "--basic", "a BASIC listing"),
         (options.dos != Dos::default() && !is_listing, "--dos", "a BASIC listing"),
         (options.run.is_some() && (is_listing || is_fortran || is_unix), "--run", "a disk"),
         (options.root.is_some() && !is_unix, "--root", "a Unix program"),

@@ -128,7 +128,7 @@ impl<'a> DiskFinder<'a> {
 fn is_unharmed(before: &Disk, after: &Disk) -> bool {
     let survey = |disk: &Disk| {
         let inventory = Inventory::of(disk);
-        let programs = inventory.files().filter_map(|file| on_disk::applesoft(file, disk));
+        let programs = inventory.files().filter_map(|file| on_disk::program(file, disk));
         (inventory.damage.len(), programs.collect::<Vec<_>>())
     };
     let ((old_damage, old), (new_damage, new)) = (survey(before), survey(after));

@@ -10,12 +10,14 @@ use crate::files::SharedFiles;
 use crate::hash::sha256;
 use crate::open::fortran::is_built_in;
 use crate::open::pdp11::unix::root_hash;
-use crate::options::{Columns, Dos, Options};
+use crate::options::{Basic, Columns, Dos, Options};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct RecordedOptions {
     dos: Dos,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    basic: Option<Basic>,
     /// Only for the reader's information: the disk itself is among the drives.
     disk: Option<PathBuf>,
     run: Option<String>,
@@ -38,13 +40,25 @@ fn file_hash(files: &SharedFiles, path: &Path) -> Result<String> {
 
 impl RecordedOptions {
     pub(super) fn of(files: &SharedFiles, options: &Options) -> Result<Self> {
-        let Options { dos, disk, run, root, columns, seed, recipe, restore, as_shipped, live } =
-            options.clone();
+        let Options {
+            dos,
+            basic,
+            disk,
+            run,
+            root,
+            columns,
+            seed,
+            recipe,
+            restore,
+            as_shipped,
+            live,
+        } = options.clone();
         let root_sha256 = root.as_deref().map(|root| root_hash(files, root)).transpose()?;
         // A resumed game may have begun from a file that is gone.
         let restore_sha256 = restore.as_ref().and_then(|file| file_hash(files, file.as_ref()).ok());
         Ok(Self {
             dos,
+            basic,
             disk,
             run,
             root,
@@ -61,7 +75,7 @@ impl RecordedOptions {
 
     /// The options to replay with. The files that the command line has `given` take the place of the recorded ones.
     pub(super) fn resolve(&self, search: &Search, given: &Options) -> Result<Options> {
-        let Self { dos, run, columns, seed, as_shipped, live, .. } = self.clone();
+        let Self { dos, basic, run, columns, seed, as_shipped, live, .. } = self.clone();
         let root = match (&given.root, &self.root) {
             (None, Some(root)) => {
                 let is_it = |path: &Path| {
@@ -83,7 +97,19 @@ impl RecordedOptions {
             (given, recorded) => given.clone().or(recorded.clone()),
         };
         let recipe = given.recipe.clone().or(self.recipe.clone());
-        Ok(Options { dos, disk: None, run, root, columns, seed, recipe, restore, as_shipped, live })
+        Ok(Options {
+            dos,
+            basic,
+            disk: None,
+            run,
+            root,
+            columns,
+            seed,
+            recipe,
+            restore,
+            as_shipped,
+            live,
+        })
     }
 }
 
@@ -131,6 +157,7 @@ fn not_offered(path: &Path, flag: &str) -> Error {
 pub(super) fn overruled(given: &Options) -> impl Iterator<Item = String> {
     let flags = [
         (given.dos != Dos::default(), "--dos"),
+        (given.basic.is_some(), "--basic"),
         (given.run.is_some(), "--run"),
         (given.columns.is_some(), "--columns"),
         (given.seed.is_some(), "--seed"),

@@ -4,7 +4,7 @@ pub(crate) mod fortran;
 
 use std::path::{Path, PathBuf};
 
-use trapdoor_interp::applesoft::listing::{ListingError, Program};
+use trapdoor_interp::basic::{Basic, ListingError, Program};
 use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos, rt11};
 use trapdoor_machine::pdp11::{is_a_out, is_save_image};
 
@@ -22,8 +22,8 @@ pub enum Content {
     AppleDisk(Disk),
     /// A disk image that cannot be used as it is.
     BadImage(ImageError),
-    /// An Applesoft program, as a listing or tokenized.
-    Applesoft(Program),
+    /// A program in either BASIC, as a listing or tokenized.
+    Basic(Program),
     /// A listing with a mistake in it.
     BadListing(ListingError),
     /// FORTRAN source.
@@ -52,17 +52,18 @@ impl Content {
             _ if fortran::is_fortran(path, &decode_marked(bytes)) => Self::Fortran,
             _ if let Some(volume) = rt11::open_image(bytes) => Self::Rt11Volume(volume),
             _ if is_save_image(bytes) => Self::Rt11Program,
-            _ if let Some(program) = Program::recognize(bytes) => Self::Applesoft(program),
+            _ if let Some(program) = Program::recognize(bytes) => Self::Basic(program),
             Ok(disk) => Self::AppleDisk(disk),
-            Err(ImageError::Unknown | ImageError::Empty) => Self::of_text(&decode(bytes)),
+            Err(ImageError::Unknown | ImageError::Empty) => Self::of_text(None, bytes),
             Err(cause) => Self::BadImage(cause),
         }
     }
 
-    fn of_text(text: &str) -> Self {
-        match Program::from_listing(text) {
-            Ok(program) => Self::Applesoft(program),
-            Err(cause) if cause == ListingError::NoLines || text.contains('\0') => Self::Unknown,
+    fn of_text(basic: Option<Basic>, bytes: &[u8]) -> Self {
+        let text = decode(bytes);
+        match Program::from_listing(basic, &text) {
+            Ok(program) => Self::Basic(program),
+            Err(cause) if cause.has_no_lines() || text.contains('\0') => Self::Unknown,
             Err(cause) => Self::BadListing(cause),
         }
     }
@@ -103,6 +104,13 @@ impl Source {
         Ok(Self { files: files.clone(), path: path.to_owned(), bytes, content })
     }
 
+    /// What a listing is when it is read in the BASIC that the user named. `None` for any other file.
+    pub(crate) fn listing_in(&self, basic: Basic) -> Option<Content> {
+        let is_text = matches!(self.content, Content::Basic(_) | Content::BadListing(_))
+            && Program::recognize(&self.bytes).is_none();
+        is_text.then(|| Content::of_text(Some(basic), &self.bytes))
+    }
+
     /// An error that names it.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::file(&self.path, cause)
@@ -119,7 +127,7 @@ mod tests {
 
     #[test]
     fn the_name_does_not_count() {
-        assert!(matches!(content("a.dsk", "10 PRINT"), Content::Applesoft(_)));
+        assert!(matches!(content("a.dsk", "10 PRINT"), Content::Basic(_)));
         assert!(matches!(content("a.bas", "      STOP\n      END\n"), Content::Fortran));
         assert!(matches!(content("a.f", dos33::empty_disk().to_image()), Content::AppleDisk(_)));
         assert!(matches!(content("a.bas", "Dear reader"), Content::Unknown));

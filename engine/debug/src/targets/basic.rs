@@ -1,19 +1,21 @@
-//! Applesoft, and the 6502 under it.
+//! An Apple: Applesoft, Integer BASIC by way of `integer`, and the 6502 under them.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::inspect::{self, Array, Upcoming, Value};
+use trapdoor_interp::integer::inspect::Inspector;
 use trapdoor_machine::apple2::FileInUse;
 
 use super::probe::Place;
-use super::{Caller, Frame, Group, MachineCode, Next, Probe, Target, Variable, sides};
+use super::{Caller, Frame, Group, MachineCode, Next, Probe, Target, Variable, integer, sides};
 use trapdoor_core::{Error, Result, refuse};
 
 const JSR: u8 = 0x20;
 const RTI: u8 = 0x40;
 const RTS: u8 = 0x60;
-const ELEMENTS_SHOWN: usize = 10;
+pub(super) const ELEMENTS_SHOWN: usize = 10;
 
 /// A value in a list, where a string needs its ends marked.
 pub fn quoted(value: &Value) -> String {
@@ -32,10 +34,16 @@ fn summary(basic: &Applesoft, array: &Array) -> String {
 }
 
 /// The value of an expression or of `$` and hexadecimal digits, cut to a whole number as by PEEK.
-fn integer(basic: &Applesoft, text: &str) -> Result<i64> {
+fn whole_number(basic: &Applesoft, text: &str) -> Result<i64> {
     if let Some(digits) = text.strip_prefix('$') {
         return i64::from_str_radix(digits, 16)
             .or_else(|_| refuse("hexadecimal digits follow `$`"));
+    }
+    if let Some(basic) = basic.integer() {
+        // Integer BASIC has no numbers for the upper half of memory, but a user does.
+        let evaluated =
+            || integer::evaluate(basic, text)?.parse().or_else(|_| refuse("a number is needed"));
+        return text.parse().or_else(|_| evaluated());
     }
     let value = basic.value_of_expression(text).map_err(Error::new)?;
     match value.to_string().parse::<f64>() {
@@ -44,9 +52,27 @@ fn integer(basic: &Applesoft, text: &str) -> Result<i64> {
     }
 }
 
+pub(super) fn gosub_frame(line: u16) -> Frame {
+    let caller = Caller { name: format!("GOSUB in {line}"), source: None, line: line.into() };
+    Frame { row: format!("gosub {line}"), caller: Some(caller) }
+}
+
+pub(super) fn loop_frame(variable: impl Display, line: u16, numbers: [impl Display; 3]) -> Frame {
+    let [value, limit, step] = numbers;
+    Frame {
+        row: format!("for {variable} = {value} to {limit} step {step}, from line {line}"),
+        caller: None,
+    }
+}
+
+#[inline]
+fn upcoming(apple: &Applesoft) -> Upcoming {
+    apple.integer().map_or_else(|| apple.upcoming(), Inspector::upcoming)
+}
+
 impl Target for Applesoft {
     fn next(&self) -> Next {
-        match self.upcoming() {
+        match upcoming(self) {
             Upcoming::Statement { line, is_first } => {
                 Next::Statement { line: line.into(), is_first }
             }
@@ -57,31 +83,29 @@ impl Target for Applesoft {
     }
 
     fn line(&self) -> Option<u32> {
-        Applesoft::line(self).map(Into::into)
+        self.integer().map_or_else(|| Applesoft::line(self), Inspector::line).map(Into::into)
     }
 
     fn statement(&self) -> Option<(String, Range<usize>)> {
-        Applesoft::statement(self)
+        self.integer().map_or_else(|| Applesoft::statement(self), Inspector::statement)
     }
 
     fn depth(&self) -> usize {
+        if let Some(basic) = self.integer() {
+            return basic.depth().into();
+        }
         self.frames().filter(|frame| matches!(frame, inspect::Frame::Gosub { .. })).count()
     }
 
     fn frames(&self) -> Vec<Frame> {
+        if let Some(basic) = self.integer() {
+            return integer::frames(basic);
+        }
         let frame = |frame| match frame {
-            inspect::Frame::Gosub { line } => Frame {
-                row: format!("gosub {line}"),
-                caller: Some(Caller {
-                    name: format!("GOSUB in {line}"),
-                    source: None,
-                    line: line.into(),
-                }),
-            },
-            inspect::Frame::For { variable, line, value, limit, step } => Frame {
-                row: format!("for {variable} = {value} to {limit} step {step}, from line {line}"),
-                caller: None,
-            },
+            inspect::Frame::Gosub { line } => gosub_frame(line),
+            inspect::Frame::For { variable, line, value, limit, step } => {
+                loop_frame(variable, line, [value, limit, step])
+            }
             inspect::Frame::Debris(size) => {
                 Frame { row: format!("debris: {size} bytes left by a trapped error"), caller: None }
             }
@@ -90,6 +114,9 @@ impl Target for Applesoft {
     }
 
     fn groups(&self, _frame: usize) -> Vec<Group> {
+        if let Some(basic) = self.integer() {
+            return integer::groups(basic);
+        }
         let variables =
             self.variables().map(|(cell, value)| Variable::simple(cell, quoted(&value)));
         let arrays = self.arrays().map(|array| Variable {
@@ -104,12 +131,18 @@ impl Target for Applesoft {
     }
 
     fn elements(&self, _frame: usize, array: &str) -> Option<Result<Vec<Variable>>> {
+        if let Some(basic) = self.integer() {
+            return Some(Ok(integer::elements(basic, &integer::array_name(array)?)));
+        }
         let element = |(cell, value)| Variable::simple(cell, quoted(&value));
         let array = self.array(array)?.map_err(Error::new);
         Some(array.map(|array| self.elements(&array).map(element).collect()))
     }
 
     fn evaluate(&self, _frame: usize, expression: &str) -> Result<String> {
+        if let Some(basic) = self.integer() {
+            return integer::evaluate(basic, expression);
+        }
         match self.array(expression) {
             Some(array) => array.map(|array| summary(self, &array)),
             None => self.value_of_expression(expression).map(|value| value.to_string()),
@@ -118,11 +151,18 @@ impl Target for Applesoft {
     }
 
     fn holds(&self, condition: &str) -> Result<bool> {
+        if let Some(basic) = self.integer() {
+            return Ok(basic.value_of_expression(condition).map_err(Error::new)?.is_true());
+        }
         self.value_of_expression(condition).map(|value| value.is_true()).map_err(Error::new)
     }
 
     fn check(&self, condition: &str) -> Result<()> {
-        self.check_expression(condition).map_err(Error::new)
+        match self.integer() {
+            Some(_) => Inspector::check_expression(condition),
+            None => self.check_expression(condition),
+        }
+        .map_err(Error::new)
     }
 
     fn probe(&self, _frame: usize, variable: &str) -> Result<Probe> {
@@ -133,6 +173,9 @@ impl Target for Applesoft {
                 place: Place::Byte(address as u16),
             });
         }
+        if let Some(basic) = self.integer() {
+            return integer::probe(basic, variable);
+        }
         if self.array(variable).is_some() {
             return Ok(Probe { name: variable.to_ascii_uppercase(), place: Place::Array });
         }
@@ -142,10 +185,13 @@ impl Target for Applesoft {
 
     fn assign(&mut self, _frame: usize, assignment: &str) -> Result<()> {
         if !is_address(assignment) {
-            return Applesoft::assign(self, assignment).map_err(Error::new);
+            let is_integer = self.integer().is_some();
+            let assign = if is_integer { Self::assign_integer_variable } else { Applesoft::assign };
+            return assign(self, assignment).map_err(Error::new);
         }
         let (address, value) = sides(assignment)?;
-        let byte = integer(self, value)?.try_into().or_else(|_| refuse("a byte is 0 to 255"))?;
+        let byte =
+            whole_number(self, value)?.try_into().or_else(|_| refuse("a byte is 0 to 255"))?;
         self.poke(self.address(address)? as u16, byte);
         Ok(())
     }
@@ -168,7 +214,7 @@ impl Target for Applesoft {
     }
 
     fn address(&self, text: &str) -> Result<u32> {
-        match integer(self, text.trim_start_matches('*').trim())? {
+        match whole_number(self, text.trim_start_matches('*').trim())? {
             address @ -0xFFFF..=0xFFFF => Ok((address as u16).into()),
             _ => refuse("an address is 0 to 65535, or $0 to $FFFF"),
         }
@@ -179,7 +225,7 @@ impl Target for Applesoft {
     }
 
     fn machine_code(&self) -> Option<MachineCode> {
-        let Upcoming::Instruction(address) = self.upcoming() else { return None };
+        let Upcoming::Instruction(address) = upcoming(self) else { return None };
         let opcode = self.apple().memory.byte(address);
         Some(MachineCode {
             address,

@@ -3,6 +3,7 @@
 mod basic;
 mod binary;
 mod fortran;
+mod integer;
 mod probe;
 
 use std::ops::Range;

@@ -2,10 +2,12 @@
 
 use trapdoor_interp::applesoft::inspect::{Cell, Value};
 use trapdoor_interp::fortran::Location;
+use trapdoor_interp::integer::inspect as integer_basic;
 use trapdoor_machine::pdp11::Pid;
 
 use super::basic::quoted;
 use super::binary::Word;
+use super::integer;
 use trapdoor_core::Guest;
 
 /// A way to read one thing at any moment.
@@ -21,6 +23,11 @@ pub(crate) enum Place {
     Cell(Cell),
     /// The BASIC array that the probe's name names.
     Array,
+    /// An element of a variable of Integer BASIC, or all of them.
+    Integer {
+        variable: String,
+        index: Option<usize>,
+    },
     Byte(u16),
     Fortran(Location),
     Word(Pid, Word),
@@ -31,6 +38,7 @@ pub(crate) enum Place {
 pub(crate) enum Reading {
     Value(Value),
     Elements(Vec<(Cell, Value)>),
+    Integer(Vec<integer_basic::Value>),
     Bytes(Vec<u8>),
     Number(u16),
 }
@@ -39,6 +47,12 @@ impl Probe {
     /// `None` while the thing does not exist.
     pub(crate) fn read(&self, guest: &Guest) -> Option<Reading> {
         Some(match (&self.place, guest) {
+            (Place::Cell(_) | Place::Array, Guest::Apple(apple)) if apple.integer().is_some() => {
+                return None;
+            }
+            (Place::Integer { variable, index }, Guest::Apple(apple)) => {
+                Reading::Integer(integer::read(apple.integer()?, variable, *index)?)
+            }
             (Place::Cell(cell), Guest::Apple(apple)) => Reading::Value(apple.value_of(cell)),
             (Place::Array, Guest::Apple(apple)) => {
                 Reading::Elements(apple.elements(&apple.array(&self.name)?.ok()?).collect())
@@ -63,6 +77,9 @@ impl Probe {
             (Reading::Elements(old), Reading::Elements(new)) => {
                 let (old, new) = old.iter().zip(new).find(|(old, new)| old != new)?;
                 (new.0.to_string(), quoted(&old.1), quoted(&new.1))
+            }
+            (Reading::Integer(old), Reading::Integer(new)) => {
+                integer::change(&self.name, old, new)?
             }
             _ => (self.name.clone(), self.show(old), self.show(new)),
         };

@@ -17,6 +17,7 @@ pub(crate) fn save_key(identity: &str, options: &Options) -> String {
 fn telling(options: &Options) -> Vec<(&'static str, Value)> {
     let Options {
         dos,
+        basic,
         disk,
         run,
         root,
@@ -29,6 +30,7 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
     } = options;
     vec![
         ("dos", json!(dos)),
+        ("basic", json!(basic)),
         ("disk", json!(disk)),
         ("run", json!(run)),
         ("root", json!(root)),

@@ -1,0 +1,1 @@
+10 A=A+1:PRINT "HI";A:END

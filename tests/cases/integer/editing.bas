@@ -1,0 +1,4 @@
+10 END
+20 END
+30 END
+40 END

@@ -1,0 +1,2 @@
+10 A=-32767-1:PRINT A+1;" ";SGN(A)
+20 PRINT A
