@@ -17,22 +17,25 @@ jobs:
   build:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest runners, so that the binaries start on an old glibc too.
+          # Built in an older system than the runner's, so that the binaries start on glibc 2.35 too.
           - name: linux-x86_64
-            runner: ubuntu-22.04
+            runner: ubuntu-24.04
+            container: buildpack-deps:jammy
             target: x86_64-unknown-linux-gnu
             features: --features alsa
           - name: linux-arm64
-            runner: ubuntu-22.04-arm
+            runner: ubuntu-24.04-arm
+            container: buildpack-deps:jammy
             target: aarch64-unknown-linux-gnu
             features: --features alsa
           # Static, for servers that have no ALSA and no display.
           - name: linux-x86_64-terminal
-            runner: ubuntu-22.04
+            runner: ubuntu-24.04
             target: x86_64-unknown-linux-musl
             features: --no-default-features
           - name: macos-arm64
@@ -57,18 +60,23 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - name: Install rustup, which the container lacks
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
       - name: Install ALSA's headers
         if: contains(matrix.features, 'alsa')
-        run: sudo apt-get update && sudo apt-get install --yes libasound2-dev
+        run: apt-get update && apt-get install --yes libasound2-dev
       - name: Build
         run: |
           read -ra features <<< "$FEATURES"
-          cargo +stable build --release --locked --target "$TARGET" "${features[@]}"
+          cargo +stable build --profile dist --locked --target "$TARGET" "${features[@]}"
           mkdir "$PACKAGE"
-          cp -R README.md LICENSE-* docs "$PACKAGE"
-          cp "target/$TARGET/release/trapdoor${{ runner.os == 'Windows' && '.exe' || '' }}" "$PACKAGE"
+          cp -R README.md LICENSE-* docs editors "$PACKAGE"
+          cp "target/$TARGET/dist/trapdoor${{ runner.os == 'Windows' && '.exe' || '' }}" "$PACKAGE"
       - name: Check that the binary has the tag's version
         if: github.ref_type == 'tag'
         run: test "$("$PACKAGE/trapdoor" --version)" = "trapdoor ${GITHUB_REF_NAME#v}"
@@ -76,6 +84,8 @@ jobs:
         run: |
           printf '\n\nn\ne\nexamine rug\n' | TRAPDOOR_HOME="$RUNNER_TEMP/home" "$PACKAGE/trapdoor" > played.txt
           grep TRAPDOOR played.txt
+      - name: Add the extension for VS Code
+        run: '"$PACKAGE/trapdoor" editor vscode --output "$PACKAGE/editors/trapdoor.vsix"'
       - name: Pack
         run: |
           mkdir dist
@@ -84,6 +94,9 @@ jobs:
           else
             tar -czf "dist/$PACKAGE.tar.gz" "$PACKAGE"
           fi
+      - name: Offer the extension on its own too, from one of the builds
+        if: matrix.name == 'linux-x86_64'
+        run: cp "$PACKAGE/editors/trapdoor.vsix" dist/trapdoor-vscode.vsix
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
