@@ -4,6 +4,7 @@ mod debug;
 mod describe;
 mod diff;
 mod disk;
+mod editor;
 mod lint;
 mod play;
 mod replay;
@@ -64,6 +65,7 @@ enum Command {
     Debug(debug::Arguments),
     /// Serve an editor as a debugger, by the Debug Adapter Protocol on standard input and output
     Dap,
+    Editor(editor::Arguments),
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Diff(diff::Arguments),
@@ -86,6 +88,7 @@ impl CommandLine {
             Command::Replay(arguments) => arguments.run(),
             Command::Debug(arguments) => arguments.run(),
             Command::Dap => crate::dap::serve().map(|()| ExitCode::SUCCESS),
+            Command::Editor(arguments) => arguments.run(),
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::sources::Named;
+use super::sources::{Named, Origin};
 use super::{Adapter, parse};
 use trapdoor_core::{Error, Result};
 use trapdoor_debug::{Catching, Request};
@@ -31,7 +31,7 @@ struct Arguments {
 /// Which set a breakpoint belongs to.
 #[derive(Clone, PartialEq)]
 pub(super) enum Set {
-    Source(String),
+    Source(Origin),
     Functions,
     Data,
 }
@@ -48,7 +48,7 @@ pub(super) struct Point {
 impl Adapter {
     pub(super) fn set_breakpoints(&mut self, set: Option<Set>, arguments: &Value) -> Result<Value> {
         let Arguments { source, breakpoints } = parse(arguments)?;
-        let set = set.unwrap_or_else(|| Set::Source(self.sources.name_of(&source)));
+        let set = set.unwrap_or_else(|| Set::Source(self.sources.origin_of(&source)));
         for old in self.points.extract_if(.., |point| point.set == set) {
             if let Some((debugger, inner)) = self.debugger.as_mut().zip(old.inner) {
                 debugger.points.delete(inner);
@@ -77,11 +77,19 @@ impl Adapter {
     }
 
     fn apply(&mut self, index: usize) -> Value {
-        let id = self.points[index].id;
+        let (id, line) = (self.points[index].id, self.points[index].asked.line);
         match self.try_to_apply(index) {
             Ok(Some(row)) => json!({ "id": id, "verified": true, "line": row + self.first_line }),
             Ok(None) => json!({ "id": id, "verified": true }),
-            Err(error) => json!({ "id": id, "verified": false, "message": error.to_string() }),
+            Err(error) => {
+                let mut answer =
+                    json!({ "id": id, "verified": false, "message": error.to_string() });
+                // Without its line, Helix moves a breakpoint to the top of the file.
+                if matches!(self.points[index].set, Set::Source(_)) {
+                    answer["line"] = line.into();
+                }
+                answer
+            }
         }
     }
 
@@ -95,14 +103,17 @@ impl Adapter {
                 return Ok(None);
             }
             Set::Functions => (debugger.parse_breakpoint(&asked.name)?, None),
-            Set::Source(name) => {
-                let listing = debugger.listing(Some(name));
+            Set::Source(origin) => {
+                let listing = self.sources.listing_of(debugger, origin);
                 let listing =
-                    listing.ok_or_else(|| Error::new("this is no part of the program"))?;
+                    listing.ok_or_else(|| Error::new("this file is no part of the program"))?;
                 let shown = self.sources.show(debugger, &listing);
                 let line = shown.line_at(asked.line.saturating_sub(self.first_line));
                 let place = line.ok_or_else(|| Error::new("no line follows"))?;
-                (Request { source: Some(name.clone()), place, ..Request::default() }, Some(shown))
+                (
+                    Request { source: Some(listing.name.clone()), place, ..Request::default() },
+                    Some(shown),
+                )
             }
         };
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());

@@ -143,7 +143,9 @@ impl Adapter {
         let (text, frame): (String, _) = (parse(&arguments["expression"])?, frame_of(arguments));
         let is_running = self.is_running;
         let debugger = self.debugger()?;
-        let result = if arguments["context"] == "repl" && Debugger::is_command(&text) {
+        // Helix has no console, and gives no context for what its user types.
+        let is_typed = arguments["context"] == "repl" || arguments["context"].is_null();
+        let result = if is_typed && Debugger::is_command(&text) {
             match debugger.obey(&text)? {
                 Reply::Rows(rows) => rows.join("\n"),
                 Reply::Queued if is_running || debugger.wait().is_none() => String::new(),

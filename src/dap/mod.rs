@@ -130,9 +130,12 @@ impl Adapter {
             "evaluate" => return self.evaluate(arguments),
             "source" => return self.source(arguments),
             "loadedSources" => return self.loaded_sources(),
+            "continue" => {
+                self.start(Debugger::go, Stride::Continue)?;
+                return Ok(json!({ "allThreadsContinued": true }));
+            }
             "launch" => self.launch(parse(arguments)?)?,
             "configurationDone" => self.is_configured = true,
-            "continue" => self.start(Debugger::go, Stride::Continue)?,
             "next" => self.start(Debugger::go, stride(Stride::Over, Stride::OverLine))?,
             "stepIn" => self.start(Debugger::go, stride(Stride::Statement, Stride::Line))?,
             "stepOut" => self.start(Debugger::go, Stride::Out)?,
@@ -184,6 +187,7 @@ impl Adapter {
         (self.is_running, self.skips_entry) = (true, !launch.stop_on_entry);
         self.never_stops = launch.no_debug;
         self.apply_early_breakpoints();
+        self.events.push(("thread", json!({ "reason": "started", "threadId": THREAD })));
         Ok(())
     }
 

@@ -1,12 +1,13 @@
 //! Listings as an editor has them: a file of its own, or text that the adapter serves. It counts rows, not BASIC's numbers.
 
 use std::path::{self, Path, PathBuf};
+use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::host;
-use trapdoor_core::text::decode;
+use trapdoor_core::text::decode_listing;
 use trapdoor_debug::{Debugger, Listing};
 
 /// A source as a request names it.
@@ -16,6 +17,15 @@ pub(super) struct Named {
     name: Option<String>,
     pub path: Option<PathBuf>,
     pub source_reference: usize,
+}
+
+/// What an editor's source is to the adapter.
+#[derive(Clone, PartialEq)]
+pub(super) enum Origin {
+    /// A file of the host's, by its real path.
+    File(PathBuf),
+    /// A listing of the debugger's, by its name.
+    Listing(String),
 }
 
 /// A listing as the editor shows it.
@@ -47,6 +57,39 @@ pub(super) struct Sources {
 }
 
 impl Sources {
+    pub(super) fn origin_of(&self, named: &Named) -> Origin {
+        let is_served = (1..=self.served.len()).contains(&named.source_reference);
+        // An editor makes up a path for what was served to it.
+        let real = named
+            .path
+            .as_deref()
+            .filter(|_| !is_served)
+            .and_then(|path| host::files().real_path(path).ok());
+        real.map_or_else(|| Origin::Listing(self.name_of(named)), Origin::File)
+    }
+
+    /// The listing that a source shows. A file counts only if it is the very one that the program was read from.
+    pub(super) fn listing_of(&self, debugger: &Debugger, origin: &Origin) -> Option<Rc<Listing>> {
+        let name = match origin {
+            Origin::Listing(name) => name.clone(),
+            Origin::File(file) => debugger.sources().into_iter().find(|name| {
+                self.path_of(debugger, name).is_some_and(|path| {
+                    host::files().real_path(&path).is_ok_and(|real| real == *file)
+                })
+            })?,
+        };
+        debugger.listing(Some(&name))
+    }
+
+    /// Where on the host the listing of this name would have been read from.
+    fn path_of(&self, debugger: &Debugger, name: &str) -> Option<PathBuf> {
+        let path = match self.program.is_dir() {
+            true => self.program.join(name),
+            false => self.program.with_file_name(name),
+        };
+        (debugger.guest().apple().is_none() || path == self.program).then_some(path)
+    }
+
     /// What the debugger calls a source.
     pub(super) fn name_of(&self, named: &Named) -> String {
         let served = self.served.get(named.source_reference.wrapping_sub(1)).cloned();
@@ -80,14 +123,8 @@ impl Sources {
         listing: &Listing,
     ) -> Option<(PathBuf, Vec<Option<u32>>)> {
         let is_basic = debugger.guest().apple().is_some();
-        let path = match self.program.is_dir() {
-            true => self.program.join(&listing.name),
-            false => self.program.with_file_name(&listing.name),
-        };
-        let bytes = host::files()
-            .read(Some(&path).filter(|path| !is_basic || **path == self.program)?)
-            .ok()?;
-        let text = decode(&bytes).replace("\r\n", "\n");
+        let path = self.path_of(debugger, &listing.name)?;
+        let text = decode_listing(&host::files().read(&path).ok()?).replace("\r\n", "\n");
         let number = |row: &str| {
             row.trim_start_matches([' ', '\t', ']', '>'])
                 .split(|it: char| !it.is_ascii_digit())

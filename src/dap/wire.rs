@@ -42,7 +42,7 @@ pub(super) struct Sender {
 
 impl Sender {
     pub(super) fn event(&mut self, name: &str, body: Value) -> Result<()> {
-        self.send(json!({ "type": "event", "event": name, "body": body }))
+        self.send(json!({ "type": "event", "event": name }), body)
     }
 
     pub(super) fn respond(&mut self, request: &Value, outcome: Result<Value>) -> Result<()> {
@@ -52,14 +52,22 @@ impl Sender {
             "command": request["command"].as_str().unwrap_or(""),
             "success": outcome.is_ok(),
         });
-        response["body"] = outcome.unwrap_or_else(|error| {
+        let body = outcome.unwrap_or_else(|error| {
             response["message"] = error.to_string().into();
-            json!({})
+            // The format would take a brace in the message for a variable's name.
+            let variables = json!({ "_cause": error.to_string() });
+            let format =
+                if error.to_string().contains('{') { "{_cause}".into() } else { error.to_string() };
+            json!({ "error": { "id": 1, "format": format, "variables": variables } })
         });
-        self.send(response)
+        self.send(response, body)
     }
 
-    fn send(&mut self, mut message: Value) -> Result<()> {
+    fn send(&mut self, mut message: Value, body: Value) -> Result<()> {
+        // Helix takes an empty body, where it expects none, for a malformed message.
+        if body != json!({}) {
+            message["body"] = body;
+        }
         self.count += 1;
         message["seq"] = self.count.into();
         let (text, mut out) = (message.to_string(), io::stdout().lock());

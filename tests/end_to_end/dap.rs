@@ -94,3 +94,53 @@ fn a_malformed_message_gets_an_error_and_the_next_is_served() {
     }
     assert_eq!(editor.ask("threads", json!({}))["threads"][0]["id"], 1);
 }
+
+#[test]
+fn a_file_of_the_same_name_elsewhere_takes_no_breakpoints() {
+    let sandbox = Sandbox::new();
+    for name in ["t.bas", "old/t.bas"] {
+        sandbox.write(name, "10 A = 1\n20 A = 2\n30 PRINT A");
+    }
+    let set = |editor: &mut Editor, name, line: u8| {
+        let arguments =
+            json!({ "source": { "path": sandbox.path(name) }, "breakpoints": [{ "line": line }] });
+        editor.ask("setBreakpoints", arguments)["breakpoints"][0].clone()
+    };
+    let mut editor = Editor::start(&sandbox);
+    set(&mut editor, "old/t.bas", 1);
+    editor.ask("launch", json!({ "program": "t.bas" }));
+    assert_eq!(set(&mut editor, "old/../t.bas", 3)["verified"], true);
+    let rejected = set(&mut editor, "old/t.bas", 2);
+    assert_eq!((&rejected["verified"], &rejected["line"]), (&json!(false), &json!(2)));
+    assert_eq!(editor.go("configurationDone")["line"], 3);
+}
+
+#[test]
+fn helix_gets_a_thread_bodies_that_it_can_read_and_commands_with_no_context() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ask.bas", "10 INPUT A\n20 PRINT 2 * A");
+    let mut editor = Editor::start(&sandbox);
+    assert_eq!(editor.ask("launch", json!({ "program": "ask.bas" })), Value::Null);
+    assert_eq!(editor.wait_for("event", "thread")["body"]["threadId"], 1);
+    editor.go("configurationDone");
+    let refusal = editor.send(r#"{"type":"request","command":"fly"}"#);
+    assert_eq!(refusal["body"]["error"]["format"], refusal["message"]);
+    editor.ask("evaluate", json!({ "expression": "type 21" }));
+    while !editor.wait_for("event", "output")["body"]["output"].to_string().contains("42") {}
+}
+
+#[test]
+fn the_extension_for_vs_code_is_a_package_of_this_version() {
+    let sandbox = Sandbox::new();
+    sandbox.play(&["editor", "vscode"], "");
+    let mut package =
+        zip::ZipArchive::new(std::fs::File::open(sandbox.path("trapdoor.vsix")).unwrap()).unwrap();
+    let mut text = |name: &str| std::io::read_to_string(package.by_name(name).unwrap()).unwrap();
+    let manifest: Value = serde_json::from_str(&text("extension/package.json")).unwrap();
+    let version = env!("CARGO_PKG_VERSION");
+    assert_eq!(manifest["version"], version);
+    assert!(text("extension.vsixmanifest").contains(&format!("Version=\"{version}\" Publisher")));
+    assert!(
+        text(&manifest["main"].as_str().unwrap().replace("./", "extension/")).contains("\"dap\"")
+    );
+}
