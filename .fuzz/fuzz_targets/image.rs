@@ -1,7 +1,8 @@
 //! Opens a disk image, checks it, reads every file, changes some, and boots it.
 //!
 //! Most of an image is empty or is data, so a blind change seldom meets a structure. An input that
-//! starts with FF is therefore a list of changes to a small sound disk. Any other is the image itself.
+//! starts with FF is therefore a list of changes to a small sound disk. One that starts with FE is the packed
+//! bytes of a ShrinkIt thread, which gets a header with a right checksum. Any other is the file itself.
 
 #![no_main]
 
@@ -31,7 +32,15 @@ static SPECIMENS: LazyLock<Vec<(Vec<u8>, Vec<usize>)>> = LazyLock::new(|| {
         let used = used.map(|(offset, _)| offset).collect();
         (bytes, used)
     };
-    apple.chain([rt11]).map(with_pages).collect()
+    let disk_copy = [
+        &[0; 0x41][..],
+        b"\x02\x30",
+        &[0; 15],
+        b"\x01\0",
+        &image::write(&disks[2], Container::Plain(Layout::Blocks)).unwrap(),
+    ]
+    .concat();
+    apple.chain([rt11, disk_copy]).map(with_pages).collect()
 });
 
 fn dos_disk(mut disk: Disk) -> Disk {
@@ -83,6 +92,18 @@ fn changed(specimen: u8, changes: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// An archive of one record, with the method, kind and length that `choices` picks.
+fn shrinkit(choices: [u8; 3], packed: &[u8]) -> Vec<u8> {
+    let [method, kind, length] = choices;
+    let mut record = [&b"N\xF5F\xD8\0\0\x3C\0\x01\0\x01"[..], &[0; 49]].concat();
+    record[0x1A] = length;
+    record.extend([2, 0, method % 8, 0, kind % 3, 0, 0, 0, length, length / 8, 0, 0]);
+    record.extend((packed.len() as u32).to_le_bytes());
+    let crc = crc::Crc::<u16>::new(&crc::CRC_16_XMODEM).checksum(&record[6..]);
+    record[4..6].copy_from_slice(&crc.to_le_bytes());
+    [&b"N\xF5F\xE9l\xE5\0\0\x01"[..], &[0; 39], &record, packed].concat()
+}
+
 fn read_everything(disk: &Disk) {
     let inventory = Inventory::of(disk);
     inventory.damage.iter().for_each(|damage| drop(damage.to_string()));
@@ -119,8 +140,10 @@ fn change_files(disk: &mut Disk) {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let bytes = match input {
         [0xFF, specimen, changes @ ..] => changed(*specimen, changes),
+        [0xFE, method, kind, length, packed @ ..] => shrinkit([*method, *kind, *length], packed),
         _ => input.to_vec(),
     };
+    image::disks_in(&bytes);
     let Ok(mut image) = Image::read(&bytes) else { return };
     read_everything(&image.disk);
     trapdoor_fuzz::drive(&mut Applesoft::boot(image.disk.clone()), 50, &mut &b"  "[..]);

@@ -11,13 +11,13 @@ use super::report::{print_json, print_lines, remark, status};
 use crate::host;
 use trapdoor_archive::lint::{Finding, References, Stock, examine};
 use trapdoor_archive::{Opened, Subject};
-use trapdoor_core::Result;
 use trapdoor_core::text::counted;
+use trapdoor_core::{Error, Result};
 
 /// Find missing lines and files, bad statements and colliding names; exit with 1 if there are any
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Images, listings or tokenized programs
+    /// Images, listings, tokenized programs, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Examine only this program of an image
@@ -47,8 +47,8 @@ struct Examined {
 impl Arguments {
     pub(super) fn run(self) -> Result<ExitCode> {
         let (mut programs, mut all_opened) = (Vec::new(), true);
-        for path in &self.paths {
-            match self.examine(path) {
+        for found in self.paths.iter().flat_map(|path| subjects(path)) {
+            match found.and_then(|(path, subject)| self.examine(&path, subject)) {
                 Ok(examined) => programs.extend(examined),
                 Err(error) => {
                     remark(error);
@@ -70,7 +70,7 @@ impl Arguments {
         Ok(status(all_opened && count == 0))
     }
 
-    fn examine(&self, path: &Path) -> Result<Vec<Examined>> {
+    fn examine(&self, path: &Path, subject: Subject) -> Result<Vec<Examined>> {
         let one = |file, program: &Program, stock: Option<&Stock>| {
             let (findings, references) = examine(program, stock);
             Examined {
@@ -81,7 +81,7 @@ impl Arguments {
             }
         };
         let files = host::files();
-        match (Subject::at(&files, path)?, &self.file) {
+        match (subject, &self.file) {
             (Subject::Program(program), _) => {
                 let disk = self.disk.as_deref().map(|disk| Opened::at(&files, disk)).transpose()?;
                 Ok(vec![one(
@@ -102,6 +102,23 @@ impl Arguments {
             }
         }
     }
+}
+
+/// What is at a path, or all under it if it is a folder.
+fn subjects(path: &Path) -> Box<dyn Iterator<Item = Result<(PathBuf, Subject)>>> {
+    let files = host::files();
+    let only = if files.is_folder(path) {
+        match Subject::under(&files, path).map(Iterator::peekable) {
+            Ok(mut found) => match found.peek() {
+                Some(_) => return Box::new(found),
+                None => Err(Error::file(path, "this folder holds no disk image or BASIC program")),
+            },
+            Err(error) => Err(error),
+        }
+    } else {
+        Subject::at(&files, path).map(|subject| (path.to_owned(), subject))
+    };
+    Box::new(std::iter::once(only))
 }
 
 impl Examined {

@@ -6,7 +6,7 @@ use std::path::Path;
 use trapdoor_core::files::{Location, SharedFiles};
 use trapdoor_core::{AboutFile, Error, Result};
 use trapdoor_machine::disk::inventory::{File, FileSystem, Inventory, Volume, name};
-use trapdoor_machine::disk::{Disk, dos33, prodos};
+use trapdoor_machine::disk::{Disk, dos33, image, prodos};
 
 use super::file_type::Type;
 use super::incoming::Incoming;
@@ -43,9 +43,10 @@ impl Editor {
         if volumes[0].file_system == FileSystem::Rt11 {
             return Err(opened.error("Trapdoor reads RT-11 disks, but does not change them"));
         }
-        if let Some(flaw) = &opened.image.flaw {
+        // Found now, and not after the work is done.
+        if let Err(cause) = opened.image.patch(original.clone()) {
             return Err(
-                opened.error(format!("{flaw}; `disk convert` makes a copy that can be changed"))
+                opened.error(format!("{cause}; `disk convert` makes a copy that can be changed"))
             );
         }
         let volume = if prefer_prodos { volumes.len() - 1 } else { 0 };
@@ -189,6 +190,11 @@ impl Editor {
         }
         self.opened.image.disk = self.disk;
         self.opened.image.patch(self.original).about(&self.opened.path)
+    }
+
+    /// Whether the image marks its disk as write-protected.
+    pub fn is_write_protected(&self) -> bool {
+        image::is_write_protected(&self.original)
     }
 
     /// Where the image was read from.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use trapdoor_core::files::{Entry, SharedFiles, file_name};
-use trapdoor_core::text::decode;
+use trapdoor_core::text::{decode, decode_listing};
 use trapdoor_core::{AboutFile, Error, Result};
 use trapdoor_interp::basic::{Basic, Program};
 use trapdoor_machine::disk::inventory::{Volume, name};
@@ -118,7 +118,9 @@ impl Outside {
         if bytes.len() > prodos::MAX_LENGTH as usize {
             return Err(Error::file(path, "a file on a disk must be smaller than 16 MB"));
         }
-        let decoded = decode(&bytes);
+        let listing = Some(decode_listing(&bytes))
+            .filter(|text| program::is_listing(text) && !text::has_records(&bytes));
+        let decoded = listing.map_or_else(|| decode(&bytes), Into::into);
         let recorded_type = record.and_then(|record| record.type_name.parse().ok());
         let known_type = hints.file_type.or(recorded_type).or(old.and_then(Type::of));
         let file_type = match known_type {

@@ -7,6 +7,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// The text of what may be a listing, which can also be an Apple's own text file, and be padded with zeros.
+pub fn decode_listing(bytes: &[u8]) -> String {
+    decode(&trapdoor_interp::pasted::without_high_bit(bytes)).trim_end_matches('\0').into()
+}
+
 /// For a file in which every byte counts: the bytes as they are, or as UTF-8 if a byte-order mark says that they are text.
 pub fn decode_marked(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {

@@ -27,7 +27,7 @@ struct Destination {
     /// Replace the image, in one step
     #[arg(long, conflicts_with = "output")]
     in_place: bool,
-    /// Replace or remove files even if they are locked
+    /// Replace or remove files even if they are locked, and change a write-protected image in place
     #[arg(short, long)]
     force: bool,
 }
@@ -44,6 +44,11 @@ impl Destination {
             Err(Error::file(&image, "a packed image cannot be changed in place; use --output"))
         } else if image.metadata().about(&image)?.permissions().readonly() {
             Err(Error::file(&image, "the file is read-only; use --output to write a copy"))
+        } else if editor.is_write_protected() && !self.force {
+            Err(Error::file(
+                &image,
+                "the disk is write-protected; use --output to write a copy, or --force",
+            ))
         } else {
             write::replace(&image, &editor.finish()?)
         }

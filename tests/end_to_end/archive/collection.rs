@@ -46,6 +46,90 @@ fn a_packed_image_replays_and_serves_as_a_listings_disk() {
 }
 
 #[test]
+fn a_zip_file_whose_image_cannot_be_read_says_why() {
+    let sandbox = Sandbox::new();
+    make_disk(&sandbox, "game.dsk", &GAME);
+    zip(&sandbox, "game.zip", &[("game.dsk", &read(&sandbox, "game.dsk"))]);
+    let sound = read(&sandbox, "game.zip");
+    let index = sound.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    // The index has a member's flags at 8, its method at 10 and its size at 24.
+    for (offset, value, cause) in
+        [(8, 1, "encrypted"), (10, 12, "bzip2"), (27, 5, "limit of 64 MB")]
+    {
+        sandbox.write("odd.zip", &sound);
+        overwrite(&sandbox, "odd.zip", index + offset, &[value]);
+        for command in [&["replay", "odd.zip"][..], &["disk", "ls", "odd.zip"], &["odd.zip"]] {
+            assert_has(&sandbox.error(command), &["game.dsk", cause]);
+        }
+    }
+    zip(&sandbox, "outer.zip", &[("game.zip", &sound)]);
+    assert_has(&sandbox.error(&["replay", "outer.zip"]), &["inside another"]);
+}
+
+#[test]
+fn each_disk_of_an_apple_archive_has_a_path() {
+    let sandbox = Sandbox::new();
+    let mut archive = Vec::new();
+    for (name, to_follow) in [(b'A', 1), (b'B', 0)] {
+        let image = format!("{}.dsk", char::from(name));
+        make_disk(&sandbox, &image, &[("HELLO", &[b"1 PRINT \"SIDE ", &[name][..]].concat())]);
+        let header = [
+            &b"\nGL\xE3\x06"[..],
+            &[0; 13],
+            b"\x02\0\0\x30\x02\x01",
+            &[name],
+            &[0; 102],
+            &[to_follow],
+        ];
+        archive.extend([header.concat(), read(&sandbox, &image)].concat());
+    }
+    sandbox.write("sides", &archive);
+    zip(&sandbox, "all.zip", &[("sides.bny", &archive)]);
+    assert_has(&sandbox.error(&["replay", "sides"]), &["several images"]);
+    for path in ["sides/B", "all.zip/sides.bny/B"] {
+        assert_has(&sandbox.play(&["replay", path], ""), &["SIDE B"]);
+    }
+    assert_eq!(
+        column(&json_of(&sandbox, &["survey", "sides", "--json"])["images"], "path").len(),
+        2
+    );
+}
+
+#[test]
+fn a_write_protected_image_changes_in_place_only_by_force() {
+    let sandbox = Sandbox::new();
+    sandbox.write("new.txt", "NEW");
+    for (image, offset, mark) in
+        [("a.2mg", 0x13, &[0x80][..]), ("a.woz", 8, b"\0\0\0\0INFO\x3C\0\0\0\x02\x01\x01")]
+    {
+        make_disk(&sandbox, image, &GAME);
+        overwrite(&sandbox, image, offset, mark);
+        let before = read(&sandbox, image);
+        for [verb, file] in [["put", "new.txt"], ["rm", "MAIN PGM"]] {
+            assert_has(
+                &sandbox.error(&["disk", verb, image, file, "--in-place"]),
+                &["write-protected"],
+            );
+            bytes_of(&sandbox, 0, &["disk", verb, image, file]);
+        }
+        assert!(read(&sandbox, image) == before);
+        bytes_of(&sandbox, 0, &["disk", "put", image, "new.txt", "--in-place", "--force"]);
+        assert!(read(&sandbox, image) != before);
+    }
+}
+
+#[test]
+fn lint_examines_the_images_and_programs_under_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all/deep/loose.bas", "10 GOTO 99");
+    sandbox.write("all/README", "1. Start it\n2. Play");
+    sandbox.write("none/README", "Nothing");
+    make_disk(&sandbox, "all/game.dsk", &[("HELLO", b"10 GOTO 77")]);
+    assert_has(&text_of(&sandbox, 1, &["lint", "all"]), &["99", "77", "2 findings in 2 programs"]);
+    assert_has(&sandbox.error(&["lint", "none"]), &["no disk image or BASIC program"]);
+}
+
+#[test]
 fn a_survey_looks_everywhere_groups_copies_and_outlasts_bad_files() {
     let sandbox = Sandbox::new();
     make_disk(&sandbox, "game.dsk", &GAME);

@@ -19,8 +19,7 @@ fn shared_samples_are_sound_in_every_container() {
     let images = survey(&Sandbox::new(), "images");
     assert!(images.len() >= 30);
     for image in images {
-        let is_shrinkit = image["path"].as_str().unwrap().ends_with(".sdk");
-        assert_eq!(image["damage"].as_array().unwrap().len(), usize::from(is_shrinkit), "{image}");
+        assert_eq!(image["damage"], serde_json::json!([]), "{image}");
     }
 }
 
@@ -53,4 +52,26 @@ fn shared_eamon_programs_all_extract_as_exact_listings() {
         }
     }
     assert!(programs > 1300);
+}
+
+#[test]
+#[ignore = "needs the odd images in $TRAPDOOR_SHARED"]
+fn shared_images_as_they_come_all_open() {
+    let sandbox = Sandbox::new();
+    let images = survey(&sandbox, "apple/images");
+    assert_eq!(images.len(), 11);
+    for image in images {
+        let path = image["path"].as_str().unwrap();
+        assert_eq!(
+            column(&image["damage"], "kind").len(),
+            usize::from(path.ends_with("short-1.dsk")),
+            "{image}"
+        );
+        let printed = sandbox.play(&["replay", path], "");
+        assert!(
+            path.contains("ciderpress2")
+                || printed.contains(if path.ends_with(".as") { "\nA" } else { "HI" }),
+            "{path}"
+        );
+    }
 }

@@ -24,9 +24,9 @@ use trapdoor_eamon::title::Title;
 use trapdoor_media::picture::{Blink, Monitor, Picture};
 
 /// A file with one of these names is reported even if it is no image. Others are passed over.
-const IMAGE_EXTENSIONS: [&str; 15] = [
+const IMAGE_EXTENSIONS: [&str; 24] = [
     "dsk", "do", "po", "d13", "hdv", "2mg", "2img", "nib", "woz", "rk05", "rl01", "rl02", "rx01",
-    "rx02", "zip",
+    "rx02", "zip", "nb2", "dc", "dc42", "shk", "sdk", "bxy", "bse", "bny", "bqy",
 ];
 
 /// What is known of a collection.

@@ -2,12 +2,13 @@
 
 mod location;
 mod memory;
+mod zip;
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use location::{Location, find, is_zip};
+pub use location::{Location, find, is_archive};
 pub use memory::MemoryFiles;
 
 use crate::error::{AboutFile, Error, Result};

@@ -5,12 +5,12 @@ pub(crate) mod fortran;
 use std::path::{Path, PathBuf};
 
 use trapdoor_interp::basic::{Basic, ListingError, Program};
-use trapdoor_machine::disk::{Disk, ImageError, dos33, prodos, rt11};
+use trapdoor_machine::disk::{Disk, ImageError, dos33, image, prodos, rt11};
 use trapdoor_machine::pdp11::{is_a_out, is_save_image};
 
 use crate::error::{Error, Result};
 use crate::files::{Location, SharedFiles};
-use crate::text::{decode, decode_marked};
+use crate::text::{decode, decode_listing, decode_marked};
 
 /// What a file is.
 pub enum Content {
@@ -45,6 +45,12 @@ impl Content {
             return Self::Recording;
         }
         match Disk::open(bytes) {
+            Ok(_)
+                if let Some(text) = image::lone_text(bytes)
+                    && let listing @ Self::Basic(_) = Self::of_text(None, &text) =>
+            {
+                listing
+            }
             Ok(disk) if dos33::is_present(&disk) || prodos::is_present(&disk) => {
                 Self::AppleDisk(disk)
             }
@@ -60,7 +66,7 @@ impl Content {
     }
 
     fn of_text(basic: Option<Basic>, bytes: &[u8]) -> Self {
-        let text = decode(bytes);
+        let text = decode_listing(bytes);
         match Program::from_listing(basic, &text) {
             Ok(program) => Self::Basic(program),
             Err(cause) if cause.has_no_lines() || text.contains('\0') => Self::Unknown,
@@ -108,7 +114,12 @@ impl Source {
     pub(crate) fn listing_in(&self, basic: Basic) -> Option<Content> {
         let is_text = matches!(self.content, Content::Basic(_) | Content::BadListing(_))
             && Program::recognize(&self.bytes).is_none();
-        is_text.then(|| Content::of_text(Some(basic), &self.bytes))
+        is_text.then(|| {
+            Content::of_text(
+                Some(basic),
+                image::lone_text(&self.bytes).as_ref().unwrap_or(&self.bytes),
+            )
+        })
     }
 
     /// An error that names it.
@@ -131,6 +142,15 @@ mod tests {
         assert!(matches!(content("a.bas", "      STOP\n      END\n"), Content::Fortran));
         assert!(matches!(content("a.f", dos33::empty_disk().to_image()), Content::AppleDisk(_)));
         assert!(matches!(content("a.bas", "Dear reader"), Content::Unknown));
+    }
+
+    #[test]
+    fn a_listing_is_known_as_an_apple_saved_it_and_in_a_wrapper() {
+        let wrapped =
+            [&b"\0\x01L"[..], &[0; 62], b"TEXT", &[0; 17], &[8], &[0; 41], b"10 PRINT"].concat();
+        for bytes in [&b"\xB1\xA0\xC5\xCE\xC4\x8D\0\0"[..], b"1 END\r\0\0", &wrapped] {
+            assert!(matches!(content("a", bytes), Content::Basic(_)));
+        }
     }
 
     #[test]

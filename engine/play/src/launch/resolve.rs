@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trapdoor_core::files::{SharedFiles, file_name, is_zip};
+use trapdoor_core::files::{SharedFiles, file_name, is_archive};
 use trapdoor_core::open::apple::has_catalog;
 use trapdoor_core::open::{idle_flags, open, programs};
 use trapdoor_core::recording::Beginning;
@@ -89,7 +89,7 @@ impl Resolver<'_> {
             _ => self.program(&source),
         });
         single.or_else(|error| {
-            let is_collection = self.files.is_folder(path) || is_zip(self.files, path);
+            let is_collection = self.files.is_folder(path) || is_archive(self.files, path);
             match is_collection.then(|| Library::under(self.files, path)).transpose()? {
                 Some(library) if !library.entries.is_empty() => self.collection(path, library),
                 _ => Err(error),

@@ -139,12 +139,12 @@ impl Apple2 {
     }
 }
 
-/// STARTUP, or else the volume's first Applesoft program.
+/// STARTUP, or else the program that the volume names, or else its first Applesoft program.
 fn greeting(disk: &Disk) -> Option<Name> {
     let startup = prodos::find(disk, &[Name::unchecked(b"STARTUP")]).ok();
     let root = prodos::find(disk, &[]).ok()?;
     let first = || {
         prodos::entries(disk, &root).flatten().find(|entry| entry.info.file_type == file_type::BAS)
     };
-    startup.or_else(first).map(|entry| entry.name)
+    startup.or_else(|| prodos::named_greeting(disk)).or_else(first).map(|entry| entry.name)
 }

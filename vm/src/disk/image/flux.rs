@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Container, Image, ImageError, Placement, long, set_long, woz};
+use super::{Container, Image, ImageError, Placement, QUARTER_TRACKS, long, set_long, woz};
 use crate::disk::{BLOCK_SIZE, word};
 
 /// Offsets in the file, whose first three chunks have fixed places.
@@ -15,7 +15,6 @@ const FLUX_BLOCK: usize = INFO + 46;
 const TRACK_MAP: usize = 88;
 const TRACK_ENTRIES: usize = 256;
 
-const QUARTER_TRACKS: usize = 160;
 const ENTRY_SIZE: usize = 8;
 const FIRST_VERSION_WITH_FLUX: u8 = 3;
 const TICKS_PER_BIT: usize = 32;

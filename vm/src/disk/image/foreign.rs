@@ -4,12 +4,14 @@ use super::{Image, ImageError};
 use crate::disk::BLOCK_SIZE;
 
 /// An offset, the signature there, and what to say.
-const REFUSED: [(usize, &[u8], &str); 7] = [
+const REFUSED: [(usize, &[u8], &str); 9] = [
     (0, b"A2R2\xFF", FLUX_CAPTURE),
     (0, b"A2R3\xFF", FLUX_CAPTURE),
     (0, b"MOOF\xFF", "a MOOF image, which is of a Macintosh disk"),
     (4, b"fZink", "an AppleLink archive; unpack it first, with CiderPress2"),
     (0, b"FiLeStArTfIlEsTaRt", "a BinSCII file; decode it first, with CiderPress2"),
+    (0, b"7z\xBC\xAF\x27\x1C", "a 7-Zip archive; unpack it first"),
+    (0, b"Rar!\x1A\x07", "a RAR archive; unpack it first"),
     (0, b"SIT!", STUFFIT),
     (0, b"StuffIt (c)", STUFFIT),
 ];

@@ -19,7 +19,7 @@ mod woz;
 
 use std::fmt;
 
-pub use archive::{Format, disks_in};
+pub use archive::{ARCHIVE_SIGNATURES, Format, disks_in, lone_text};
 pub(crate) use foreign::is_unix_disk;
 pub(super) use surface::Surface;
 pub use surface::{BootField, QUARTER_TRACKS, RawTrack};
@@ -112,10 +112,10 @@ pub enum ImageError {
     #[error("in the archive, {0}")]
     BadArchive(String),
     /// An archive has more than one disk, of which this is the first.
-    #[error("holds several images; name one by adding it to the path, as in /{0}")]
+    #[error("holds several images, of which the first is {0}; unpack it first")]
     Several(String),
     /// The container is read but not written.
-    #[error("this kind of file ({0}) is read but not changed; `disk convert` makes an image of it")]
+    #[error("this kind of file ({0}) is read but not changed")]
     ReadOnly(Container),
     /// The container's own checksum does not match its content.
     #[error("the image does not match its own checksum")]

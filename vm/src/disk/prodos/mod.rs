@@ -110,6 +110,19 @@ pub fn volume_name(disk: &Disk) -> Result<Name, Error> {
     Ok(directory::root(disk)?.name)
 }
 
+/// Block 1 is for the loader of the Apple III. A volume that is made of an archive may name its program there, after this.
+const GREETING_MARK: &[u8] = b"TRAPDOOR STARTS ";
+
+/// The program that a volume with no STARTUP was made to start.
+pub fn named_greeting(disk: &Disk) -> Option<Entry> {
+    find(disk, &[Name::unchecked(disk.block(1).ok()?.strip_prefix(GREETING_MARK)?)]).ok()
+}
+
+pub(super) fn set_greeting(disk: &mut Disk, name: &Name) -> Result<(), Error> {
+    let text = [GREETING_MARK, name.as_bytes()].concat();
+    Ok(disk.update_block(1, |block| block[..text.len()].copy_from_slice(&text))?)
+}
+
 /// CREATE: makes an empty, unlocked file, or a folder if the type is [`file_type::DIR`].
 pub fn create(
     disk: &mut Disk,

@@ -15,13 +15,14 @@ use crate::disk::prodos::file_type::DIR;
 use crate::disk::prodos::{Info, MAX_LENGTH, NAME_LENGTH};
 use crate::disk::word;
 
+pub(super) const SIGNATURE: &[u8] = b"\nGL";
 const HEADER_LENGTH: usize = 128;
 const DOS: u8 = 1;
 const SQUEEZED: u8 = 0x80;
 const SQUEEZED_SUFFIX: &[u8] = b".QQ";
 
 fn is_header(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\nGL") && bytes.get(0x12) == Some(&2)
+    bytes.starts_with(SIGNATURE) && bytes.get(0x12) == Some(&2)
 }
 
 pub(super) fn read(bytes: &[u8], members: &mut Members) -> Result<(), ImageError> {

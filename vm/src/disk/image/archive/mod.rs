@@ -17,8 +17,11 @@ use std::fmt;
 
 use super::{Container, Image, ImageError, Placement, read_unpacked, two_img};
 use crate::disk::prodos::Info;
-use crate::disk::prodos::file_type::{BAS, DIR, INT, SYS};
+use crate::disk::prodos::file_type::{BAS, DIR, INT, SYS, TXT};
 use crate::disk::{dos33, prodos, rt11};
+
+/// How the archives start that may hold several disks.
+pub const ARCHIVE_SIGNATURES: [&[u8]; 2] = [nufx::SIGNATURE, binary_ii::SIGNATURE];
 
 /// The most that an archive may unpack to, which is twice the largest volume.
 const MAX_BYTES: usize = 64 << 20;
@@ -242,6 +245,12 @@ pub fn disks_in(bytes: &[u8]) -> Vec<(String, Result<Vec<u8>, ImageError>)> {
     archive.images().into_iter().map(describe).collect()
 }
 
+/// The bytes of an archive's only file, if that is text or has no type.
+pub fn lone_text(bytes: &[u8]) -> Option<Vec<u8>> {
+    let [member] = <[Member; 1]>::try_from(Archive::read(bytes).ok()?.members).ok()?;
+    ([0, TXT].contains(&member.info.file_type) && !member.is_disk).then_some(member.data)
+}
+
 /// ShrinkIt keeps a disk as blocks, which a header has to say where no file system shows it.
 fn image_of_blocks(blocks: &[u8], length: usize) -> Vec<u8> {
     [&two_img::header_for_blocks(length)[..], blocks].concat()
@@ -249,7 +258,6 @@ fn image_of_blocks(blocks: &[u8], length: usize) -> Vec<u8> {
 
 /// The ProDOS type and auxiliary type that a Macintosh keeps in a file's type and creator.
 fn finder_types(finder_info: &[u8]) -> Info {
-    use prodos::file_type::TXT;
     match *finder_info {
         [b'T', b'E', b'X', b'T', ..] => Info::new(TXT, 0),
         [b'P', b'S', b'Y', b'S', b'p', b'd', b'o', b's', ..] => Info::new(SYS, 0x2000),

@@ -16,7 +16,7 @@ use super::{CRC, Format, Member, Members, Problem, header, image_of_blocks, lzw,
 use crate::disk::prodos::Info;
 use crate::disk::{BLOCK_SIZE, SECTOR_SIZE, word};
 
-const SIGNATURE: &[u8] = b"N\xF5F\xE9l\xE5";
+pub(super) const SIGNATURE: &[u8] = b"N\xF5F\xE9l\xE5";
 const RECORD_SIGNATURE: &[u8] = b"N\xF5F\xD8";
 const MASTER_LENGTH: usize = 48;
 const LEAST_RECORD_LENGTH: usize = 58;

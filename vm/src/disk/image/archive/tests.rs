@@ -212,9 +212,9 @@ fn programs_with_dos_names_get_a_dos_disk() {
 }
 
 #[test]
-fn applesingle_keeps_the_type_and_address() {
+fn applesingle_keeps_the_type_and_address_of_code_which_is_then_started() {
     let disk = Disk::open(&apple_single(b"CODE")).unwrap();
-    let info = prodos::find(&disk, &prodos::parse_path("UNTITLED").unwrap()).unwrap().info;
+    let info = prodos::named_greeting(&disk).unwrap().info;
     assert_eq!((info.file_type, info.aux_type), (BIN, 0x803));
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ImageError, Member};
 use crate::disk::dos33::{self, FileType};
-use crate::disk::prodos::file_type::{BAS, BIN, DIR, INT, REL, TXT};
+use crate::disk::prodos::file_type::{BAS, BIN, DIR, INT, REL, SYS, TXT};
 use crate::disk::prodos::{self, Info, NAME_LENGTH, Name, access};
 use crate::disk::{BLOCK_SIZE, DEFAULT_VOLUME, Disk, MAX_BLOCKS, MAX_TRACKS, STANDARD_TRACKS};
 
@@ -94,7 +94,22 @@ fn prodos_volume(members: &[&Member]) -> Result<Disk, prodos::Error> {
     for (member, path) in members.iter().zip(paths) {
         builder.add(member, path)?;
     }
+    if let Some(name) = greeting(&builder.disk) {
+        prodos::set_greeting(&mut builder.disk, &name)?;
+    }
     Ok(Disk::from_blocks(builder.disk.to_image()))
+}
+
+/// What to start where ProDOS would start nothing, or the wrong program: HELLO, or the only machine code.
+fn greeting(disk: &Disk) -> Option<Name> {
+    let files: Vec<_> = prodos::entries(disk, &prodos::find(disk, &[]).ok()?).flatten().collect();
+    let names = |file_type| -> Vec<Name> {
+        files.iter().filter(|file| file.info.file_type == file_type).map(|file| file.name).collect()
+    };
+    match [BAS, SYS, BIN].map(names).each_ref().map(Vec::as_slice) {
+        [[], [only], _] | [[], [], [only]] => Some(*only),
+        [programs, ..] => programs.iter().copied().find(|name| name.as_bytes() == b"HELLO"),
+    }
 }
 
 /// The one folder that all else is in, if it has a program. It becomes the volume, so that the program starts.
