@@ -55,13 +55,13 @@ impl Originals {
                 start.iter().zip(signature).all(|(found, wanted)| found == wanted)
             }
         };
-        if self.0.contains(&real) && !matches!(expected, Expected::Recording if is_expected) {
+        if !is_expected {
+            Err(Error::file(path, "a file of another kind has this name; choose a new name"))
+        } else if self.0.contains(&real) && !matches!(expected, Expected::Recording) {
             Err(Error::file(
                 path,
-                "the game needs this file, and Trapdoor never writes to an original; choose a new name",
+                "the game needs this file, and an original is never written to; choose a new name",
             ))
-        } else if !is_expected {
-            Err(Error::file(path, "a file of another kind has this name; choose a new name"))
         } else {
             Ok(())
         }

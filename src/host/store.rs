@@ -83,9 +83,9 @@ impl Store for FolderStore {
                         File::open(path.with_file_name("")).and_then(|folder| folder.sync_all());
                 }
                 Change::Rename(from, to) => {
-                    drop(unless_missing(fs::rename(self.place(from), self.prepare(to)?))?)
+                    _ = unless_missing(fs::rename(self.place(from), self.prepare(to)?))?
                 }
-                Change::Remove(name) => drop(unless_missing(fs::remove_file(self.place(name)))?),
+                Change::Remove(name) => _ = unless_missing(fs::remove_file(self.place(name)))?,
             }
         }
         Ok(())

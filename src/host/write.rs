@@ -36,7 +36,10 @@ pub(super) fn draft(path: &Path, bytes: &[u8], writers: Writers) -> io::Result<T
 /// Writes a file, but never in the place of another.
 pub(crate) fn new(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.exists() {
-        return Err(Error::file(path, "a file with this name exists already; choose a new one"));
+        return Err(Error::file(
+            path,
+            "a file has this name already, and what exists is never replaced; choose a new name",
+        ));
     }
     draft(path, bytes, Writers::Any).about(path)?.persist_noclobber(path).about(path)
 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_has};
 
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, name: &str, cause: &str) {
@@ -58,4 +58,55 @@ fn a_folder_whose_name_is_not_unicode_is_no_bad_input() {
     let output = sandbox.command(&["a.bas", "--record", "a.json"]).current_dir(folder).output();
     let output = output.unwrap();
     assert!(output.status.success() && output.stdout.starts_with(b"42"), "{output:?}");
+}
+
+#[test]
+fn no_output_goes_to_a_file_that_the_game_is_built_from_or_reads() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("w/main.f", "      INCLUDE 'part'\n      END\n"),
+        ("w/part", "      OPEN(1,FILE='rooms')\n"),
+        ("w/rooms", "1\n"),
+    ];
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    for (name, text) in files {
+        for played in ["w", "w/main.f"] {
+            for flag in ["--transcript", "--printer", "--wire", "--record"] {
+                assert_has(&sandbox.error(&[played, flag, name]), &["choose a new name"]);
+            }
+            assert_has(
+                &sandbox.error(&["replay", played, "--trace", name]),
+                &["choose a new name"],
+            );
+        }
+        assert_eq!(std::fs::read_to_string(sandbox.path(name)).unwrap(), text);
+    }
+    sandbox.write("w/log.txt", "yesterday\n");
+    sandbox.play(&["w", "--transcript", "w/log.txt"], "");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_name_takes_no_escape_code_into_a_usage_error_or_json() {
+    let (sandbox, name) = (Sandbox::new(), "a\x1b[2J\u{9b}\x7f.bas");
+    sandbox.write(name, "10 END");
+    let (usage, json) =
+        (sandbox.run(&["replay", "x", name], ""), sandbox.play(&["lint", name, "--json"], ""));
+    assert_eq!(usage.status.code(), Some(2));
+    for text in [&String::from_utf8(usage.stderr).unwrap(), &json] {
+        assert!(text.contains(".bas") && !text.contains(['\x1b', '\u{9b}', '\x7f']), "{text:?}");
+    }
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()["programs"][0]["path"],
+        name
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn the_debugger_refuses_a_command_that_never_ends() {
+    let endless = std::fs::File::open("/dev/zero").unwrap();
+    let run = Sandbox::new().command(&["debug"]).current_dir("/").stdin(endless).output().unwrap();
+    assert_eq!(run.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&run.stderr), &["longer than the limit"]);
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::eamon_disks::{adventure, character, master, second_side};
+use crate::eamon_disks::{adventure, character, image, master, second_side};
 use crate::support::{Running, Sandbox, assert_has, shared};
 
 fn sandbox() -> Sandbox {
@@ -197,4 +197,63 @@ fn commonest_prompt(transcript: &str, typed: &str) -> String {
         transcript.lines().filter_map(before).filter(|prompt| prompt.len() > 1).collect();
     let count = |prompt: &&String| prompts.iter().filter(|other| other == prompt).count();
     prompts.iter().max_by_key(count).cloned().unwrap_or_else(|| "(none recorded)".into())
+}
+
+#[test]
+fn an_adventure_with_a_hall_of_its_own_does_not_become_the_master() {
+    let sandbox = sandbox();
+    let programs =
+        [("CLC ADVENTURE 42", "1 END"), ("MAIN HALL", "1 END"), ("CAVE", "1 PRINT \"INSIDE\"")];
+    let roster = format!("{:\0<150}{}", "1,", character("STRANGER", 1));
+    sandbox
+        .write("both.dsk", image(&programs, &[("EAMON.NAME", "CAVE,"), ("CHARACTERS", &roster)]));
+    assert_has(&sandbox.play(&["both.dsk"], ""), &["INSIDE"]);
+    assert_has(&sandbox.play(&[CRYPT], ""), &["ROWAN", "ENTERS"]);
+}
+
+#[test]
+fn a_change_of_master_is_announced() {
+    let sandbox = sandbox();
+    sandbox.write("other.dsk", image(&[("MAIN HALL", "1 END")], &[("CHARACTERS", "0,")]));
+    sandbox.play(&["disks/hall.dsk"], "");
+    let said = sandbox.run(&["other.dsk"], "").stderr;
+    assert_has(&String::from_utf8_lossy(&said), &["now come from other.dsk", "hall.dsk are kept"]);
+}
+
+#[test]
+fn a_damaged_disk_is_reported_and_its_characters_come_back_from_the_autosave() {
+    for next in ["disks/mill.dsk", CRYPT] {
+        let sandbox = sandbox();
+        sandbox.play(&[CRYPT], "dig\nhome\n ");
+        for file in fs::read_dir(sandbox.path("home/disks")).unwrap().map(|it| it.unwrap().path()) {
+            if file.extension().unwrap() == "disk" {
+                fs::write(file, "rubbish").unwrap();
+            }
+        }
+        let run = sandbox.run(&[next], "");
+        assert_has(
+            &String::from_utf8_lossy(&run.stderr),
+            &["damaged", "rebuilt from the autosaves"],
+        );
+        assert_has(&String::from_utf8_lossy(&run.stdout), &["ROWAN ENTERS WITH 2101"]);
+    }
+}
+
+#[test]
+fn replay_and_the_debugger_enter_an_adventure_as_play_does_and_save_nothing() {
+    let sandbox = sandbox();
+    sandbox.write("keys", "FLIP\n DIG\nHOME\n LOOK\n");
+    let journey = ["ANN ENTERS", "THE BACK", &character("ANN", 301)];
+    let flags = ["--keys", "keys", "--master", "disks/hall.dsk"];
+    assert_has(&sandbox.play(&[&["replay", CRYPT, "--play"], &flags[..]].concat(), ""), &journey);
+    let commands = "continue\nreverse-continue\ncontinue\n";
+    let debugged = sandbox.play(&[&["debug", CRYPT, "--output"], &flags[..]].concat(), commands);
+    assert_has(&debugged, &[journey, journey].concat());
+    assert_has(&sandbox.play(&["debug", CRYPT, "--output"], "continue\n"), &["ROWAN ENTERS"]);
+    assert!(
+        !sandbox
+            .play(&["debug", CRYPT, "--output", "--as-replay"], "continue\n")
+            .contains("ENTERS")
+    );
+    assert!(!sandbox.path("home").exists());
 }

@@ -9,8 +9,12 @@ use crate::support::{Sandbox, assert_has};
 
 /// A copy of the programs, the data folder and the recording of version 1.
 fn version_1() -> Sandbox {
-    let (sandbox, folder) =
-        (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/1"));
+    fixture("1")
+}
+
+fn fixture(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
     for path in WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().into_path()) {
         if path.is_file() {
             sandbox.write(
@@ -50,4 +54,17 @@ fn a_recording_of_a_later_version_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("game", r#"{"trapdoor_recording": 2}"#);
     assert_has(&sandbox.error(&["replay", "game"]), &["format 2 needs a newer Trapdoor"]);
+}
+
+#[test]
+fn a_folder_that_was_known_by_all_its_files_keeps_its_game_though_more_have_come() {
+    let cluttered = || {
+        let sandbox = fixture("folder-v1");
+        sandbox.write("adder/.DS_Store", "\0");
+        sandbox.write("adder/log.txt", "ADD?");
+        sandbox
+    };
+    assert_has(&cluttered().play(&["adder", "--resume"], "02\n"), &["TOTAL 42"]);
+    assert_has(&cluttered().play(&["adder", "--new"], ""), &["KEPT 40"]);
+    assert_has(&cluttered().play(&["replay", "adder.json"], ""), &["TOTAL 40"]);
 }

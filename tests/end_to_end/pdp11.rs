@@ -15,7 +15,7 @@ fn bytes(words: &[u16]) -> Vec<u8> {
 }
 
 /// An a.out file that prints the first six bytes of a file, if it can open it.
-fn print_file(path: &str) -> Vec<u8> {
+pub fn print_file(path: &str) -> Vec<u8> {
     let code =
         [SYS + 5, 30, 0, 0o103410, SYS + 3, 100, 6, SET_R0, 1, SYS + 4, 100, 6, SYS + 1, 0, 0];
     let header = [0o407, 30, path.len() as u16, 100, 0, 0, 0, 1];

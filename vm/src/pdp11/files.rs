@@ -125,20 +125,26 @@ impl Files {
 
     /// The path and content of every file that the guest has created or changed.
     pub fn written(&self) -> Written {
-        let (mut found, mut seen) = (Written::default(), BTreeSet::from([ROOT]));
+        let written = |(path, inode)| match self.node(inode).ok()? {
+            Node { content: Content::File(bytes), written: true, .. } => {
+                Some((path, Arc::clone(bytes)))
+            }
+            _ => None,
+        };
+        Written(self.paths().into_iter().filter_map(written).collect())
+    }
+
+    /// Every name but a folder's, with what it names.
+    fn paths(&self) -> Vec<(Vec<u8>, Inode)> {
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::from([ROOT]));
         let mut folders = vec![(Vec::new(), ROOT)];
         while let Some((prefix, folder)) = folders.pop() {
             let names = self.folder(folder).into_iter().flatten();
             for (name, &inode) in names.filter(|(name, _)| !is_dots(name)) {
-                let Ok(node) = self.node(inode) else { continue };
-                match &node.content {
-                    Content::File(bytes) if node.written => {
-                        found.0.insert([&prefix[..], name].concat(), Arc::clone(bytes));
-                    }
-                    Content::Folder(_) if seen.insert(inode) => {
-                        folders.push(([&prefix[..], name, b"/"].concat(), inode));
-                    }
-                    _ => {}
+                if self.folder(inode).is_err() {
+                    found.push(([&prefix[..], name].concat(), inode));
+                } else if seen.insert(inode) {
+                    folders.push(([&prefix[..], name, b"/"].concat(), inode));
                 }
             }
         }
@@ -161,12 +167,27 @@ impl Files {
         omitted
     }
 
-    /// Puts back what was omitted. `None` if `source` lacks any of it.
-    pub(super) fn refill(&mut self, omitted: &[Omitted], source: &Self) -> Option<()> {
+    /// Puts back what was omitted. A file that has changed, such as a transcript, is taken as `source` has it now,
+    /// and one that is gone is left empty. `None` if such a file `is_open`.
+    pub(super) fn refill(
+        &mut self,
+        omitted: &[Omitted],
+        source: &Self,
+        is_open: impl Fn(Inode) -> bool,
+    ) -> Option<()> {
         let known: BTreeMap<_, _> =
             source.originals().map(|((_, mark), content)| (mark, content)).collect();
+        let paths: BTreeMap<_, _> =
+            self.paths().into_iter().map(|(path, inode)| (inode, path)).collect();
         for (inode, mark) in omitted {
-            self.node_mut(*inode).ok()?.content = (*known.get(mark)?).clone();
+            let namesake = || source.node(source.find(ROOT, paths.get(inode)?).ok()?).ok();
+            let content = match known.get(mark) {
+                Some(&content) => Some(content),
+                None if is_open(*inode) => return None,
+                None => namesake().filter(|node| node.bytes().is_some()).map(|node| &node.content),
+            };
+            self.node_mut(*inode).ok()?.content =
+                content.cloned().unwrap_or_else(Content::empty_file);
         }
         Some(())
     }

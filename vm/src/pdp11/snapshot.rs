@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::files::Omitted;
+use super::kernel::{Kernel, Target};
 use super::{Binary, Pid, Process, Runtime};
 use crate::disk::Overlay;
 
@@ -74,7 +75,9 @@ impl<P: Process + Serialize + DeserializeOwned> Runtime<P> {
         if !state.processes_mut().all(|(pid, process)| adopt(pid, process)) {
             return Err(Damaged);
         }
-        state.kernel.files.refill(&omitted, &self.kernel.files).ok_or(OtherFiles)?;
+        let Kernel { files, open_files, .. } = &mut state.kernel;
+        let is_open = |inode| open_files.values().any(|file| file.target == Target::File(inode));
+        files.refill(&omitted, &self.kernel.files, is_open).ok_or(OtherFiles)?;
         state.kernel.volume = self.kernel.volume.clone();
         match (&mut state.kernel.volume, overlay) {
             (Some(volume), Some(overlay)) => volume.set_overlay(overlay).map_err(|_| OtherFiles)?,

@@ -124,6 +124,12 @@ fn a_snapshot_leaves_out_the_originals_and_finds_them_again() {
     let mut fresh = with(&[("added", 2), ("text", 1)]);
     fresh.restore_of(&snapshot, 0, |_, _| true).unwrap();
     assert_eq!(fresh.files(), played.files());
-    let refusal = with(&[("text", 2)]).restore_of(&snapshot, 0, |_, _| true);
+    let mut changed = with(&[("text", 2)]);
+    changed.restore_of(&snapshot, 0, |_, _| true).unwrap();
+    assert_eq!(changed.files().get("text"), Some(&[2; 50_000][..]));
+
+    let text = played.files().find(super::files::ROOT, b"text").unwrap();
+    played.kernel.open(super::kernel::Target::File(text), true, false);
+    let refusal = changed.restore_of(&played.snapshot_of(0), 0, |_, _| true);
     assert_eq!(refusal, Err(SnapshotError::OtherFiles));
 }

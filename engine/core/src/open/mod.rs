@@ -109,6 +109,7 @@ pub fn idle_flags(source: &Source, options: &Options) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::path::Path;
 
     use super::*;
@@ -133,8 +134,8 @@ mod tests {
     #[test]
     fn sources_includes_and_named_data_are_originals() {
         let files = [MAIN, PART, ("/game/rooms.dat", "1"), ("/game/log.txt", "x")];
-        let originals = opened(&files, &Options::default()).originals;
-        assert_eq!(originals, [MAIN.0, PART.0, "/game/rooms.dat"].map(PathBuf::from));
+        let originals = BTreeSet::from_iter(opened(&files, &Options::default()).originals);
+        assert_eq!(originals, [MAIN.0, PART.0, "/game/rooms.dat"].map(PathBuf::from).into());
     }
 
     #[test]

@@ -14,6 +14,8 @@ use crate::saves::{Save, SaveFile, Stored};
 
 /// Steps between a front end's looks at its keys, while a save's keys are run again.
 const CATCH_UP_SLICE: u64 = 100_000;
+/// So many take about half a second.
+const MANY_KEYS: usize = 2000;
 
 impl Game {
     /// Takes an autosave for this game, and gives what is in it.
@@ -136,6 +138,9 @@ impl Game {
             start.events.extend(self.saves.as_ref().ok_or_else(unwritable)?.batch(batch)?);
         }
         start.events.extend_from_slice(events);
+        if start.events.len() > MANY_KEYS {
+            self.tell("Running this game's keys again, which may take a while.");
+        }
         self.begin(start, beginning, options, Whereabouts::default())
     }
 

@@ -168,7 +168,7 @@ fn any_floating(state: &mut State, memory: &mut Memory, op: u16, pc: u16) -> u32
 }
 
 impl Core<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish(self, step: Step) -> u32 {
         if step.is_ok() {
             return self.pc.into();

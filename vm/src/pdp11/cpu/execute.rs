@@ -10,41 +10,41 @@ const fn sign(is_byte: bool) -> u16 {
     if is_byte { 0x80 } else { 0x8000 }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn outcome<const B: bool>(value: u16, v: bool, c: bool) -> Outcome {
     (value, Flags { n: value & sign(B) != 0, z: value & mask(B) == 0, v, c })
 }
 
 /// The outcome of a move or a logical operation, which leaves the carry alone.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn logical<const B: bool>(value: u16, before: Flags) -> Outcome {
     outcome::<B>(value, false, before.c)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn sum<const B: bool>(left: u16, right: u16) -> Outcome {
     let value = left.wrapping_add(right) & mask(B);
     outcome::<B>(value, (left ^ value) & (right ^ value) & sign(B) != 0, value < left)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn difference<const B: bool>(left: u16, right: u16) -> Outcome {
     let value = left.wrapping_sub(right);
     outcome::<B>(value, (left ^ right) & (left ^ value) & sign(B) != 0, left < right)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn keeping_carry((value, flags): Outcome, before: Flags) -> Outcome {
     (value, Flags { c: before.c, ..flags })
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn shifted<const B: bool>(value: u16, carry: bool) -> Outcome {
     outcome::<B>(value, (value & sign(B) != 0) != carry, carry)
 }
 
 /// ASH and ASHC: shifts a signed number of `bits` bits left by a count from -32 to 31.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn arithmetic_shift(value: i64, count: u16, bits: u32) -> (i64, Flags) {
     let count = u32::from(count & 0o77);
     let (wide, c) = match count {
@@ -57,7 +57,7 @@ fn arithmetic_shift(value: i64, count: u16, bits: u32) -> (i64, Flags) {
 }
 
 impl Core<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn branch(&mut self, op: u16, is_taken: impl Fn(Flags) -> bool) -> Step {
         if is_taken(self.state.flags) {
             self.pc = self.pc.wrapping_add((op as i8 as u16) << 1);
@@ -65,7 +65,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn count_down(&mut self, op: u16) -> Step {
         let counter = Register::of(op >> 6);
         let count = self.get(counter).wrapping_sub(1);
@@ -76,13 +76,13 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn jump(&mut self, _: u16, operand: Operand) -> Step {
         self.pc = self.place(operand, 2)? as u16;
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn call(&mut self, op: u16, operand: Operand) -> Step {
         let (target, link) = (self.place(operand, 2)? as u16, Register::of(op >> 6));
         let top = self.grow_stack();
@@ -92,7 +92,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn return_from_subroutine(&mut self, link: Register) -> Step {
         self.pc = self.get(link);
         let saved = self.pop()?;
@@ -100,21 +100,21 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn copy<const B: bool>(&mut self, source: Operand, destination: Operand) -> Step {
         let value = self.read::<B>(source)?;
         self.set_flags(logical::<B>(value, self.state.flags).1);
         self.write::<B>(destination, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn compare<const B: bool>(&mut self, source: Operand, destination: Operand) -> Step {
         let (_, flags) = difference::<B>(self.read::<B>(source)?, self.read::<B>(destination)?);
         self.set_flags(flags);
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn test_bits<const B: bool>(
         &mut self,
         source: Operand,
@@ -125,7 +125,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn clear_bits<const B: bool>(
         &mut self,
         source: Operand,
@@ -135,7 +135,7 @@ impl Core<'_> {
         self.modify::<B>(destination, |x, f| logical::<B>(x & !bits, f))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set_bits<const B: bool>(
         &mut self,
         source: Operand,
@@ -145,52 +145,52 @@ impl Core<'_> {
         self.modify::<B>(destination, |x, f| logical::<B>(x | bits, f))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add(&mut self, source: Operand, destination: Operand) -> Step {
         let y = self.read::<WORD>(source)?;
         self.modify::<WORD>(destination, |x, _| sum::<WORD>(x, y))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn subtract(&mut self, source: Operand, destination: Operand) -> Step {
         let y = self.read::<WORD>(source)?;
         self.modify::<WORD>(destination, |x, _| difference::<WORD>(x, y))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn clear<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<B>(operand, |_, _| outcome::<B>(0, false, false))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn increment<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<B>(operand, |x, f| keeping_carry(sum::<B>(x, 1), f))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn decrement<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<B>(operand, |x, f| keeping_carry(difference::<B>(x, 1), f))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add_carry<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<B>(operand, |x, f| sum::<B>(x, f.c.into()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn test<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         let (_, flags) = outcome::<B>(self.read::<B>(operand)?, false, false);
         self.set_flags(flags);
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn shift_left<const B: bool>(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<B>(operand, |x, _| shifted::<B>(x << 1, x & sign(B) != 0))
     }
 
     /// CLR to ASL, but for TST.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn single_operand<const B: bool>(&mut self, op: u16, operand: Operand) -> Step {
         match op >> 6 & 0o77 {
             0o50 => self.clear::<B>(op, operand),
@@ -209,38 +209,38 @@ impl Core<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn swap_bytes(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<WORD>(operand, |x, _| {
             (x.swap_bytes(), outcome::<BYTE>(x >> 8, false, false).1)
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn extend_sign(&mut self, _: u16, operand: Operand) -> Step {
         self.modify::<WORD>(operand, |_, f| logical::<WORD>(if f.n { !0 } else { 0 }, f))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn exclusive_or(&mut self, op: u16, operand: Operand) -> Step {
         let bits = self.get(Register::of(op >> 6));
         self.modify::<WORD>(operand, |x, f| logical::<WORD>(x ^ bits, f))
     }
 
     /// The instruction's register and the odd one with it, as one number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pair(&self, op: u16) -> i32 {
         i32::from(self.get(Register::of(op >> 6))) << 16
             | i32::from(self.get(Register::of(op >> 6 | 1)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_pair(&mut self, op: u16, high: u16, low: u16) {
         self.set(Register::of(op >> 6), high);
         self.set(Register::of(op >> 6 | 1), low);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn multiply(&mut self, op: u16, operand: Operand) -> Step {
         let product = i32::from(self.read::<WORD>(operand)? as i16) * (self.pair(op) >> 16);
         let c = i16::try_from(product).is_err();
@@ -250,7 +250,7 @@ impl Core<'_> {
     }
 
     /// A quotient that does not fit leaves the registers as they were.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn divide(&mut self, op: u16, operand: Operand) -> Step {
         let (divisor, dividend) = (i32::from(self.read::<WORD>(operand)? as i16), self.pair(op));
         let Some(quotient) = dividend.checked_div(divisor) else {
@@ -265,7 +265,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn shift(&mut self, op: u16, operand: Operand) -> Step {
         let (count, register) = (self.read::<WORD>(operand)?, Register::of(op >> 6));
         let (result, flags) = arithmetic_shift((self.get(register) as i16).into(), count, 16);
@@ -274,7 +274,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn shift_pair(&mut self, op: u16, operand: Operand) -> Step {
         let count = self.read::<WORD>(operand)?;
         let (result, flags) = arithmetic_shift(self.pair(op).into(), count, 32);
@@ -283,7 +283,7 @@ impl Core<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn seldom_used(&mut self, op: u16) -> Step {
         let operand = Operand::of::<{ form::ANY }>(op);
         match op {

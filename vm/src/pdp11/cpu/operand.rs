@@ -66,7 +66,7 @@ pub(super) struct Register {
 
 impl Register {
     /// The one in the low three bits.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of(bits: u16) -> Self {
         let number = usize::from(bits & 7);
         Self { number, is_pc: number == PC }
@@ -81,7 +81,7 @@ pub(super) struct Operand {
 
 impl Operand {
     /// The one in the low six bits, which have this form.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of<const FORM: u16>(bits: u16) -> Self {
         if FORM == form::ANY {
             return Self { mode: bits >> 3 & 7, register: Register::of(bits) };
@@ -89,49 +89,49 @@ impl Operand {
         Self { mode: FORM >> 3, register: Register { is_pc: FORM & 7 == 7, ..Register::of(bits) } }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_register(self) -> bool {
         self.mode == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_immediate(self) -> bool {
         self.mode == form::IMMEDIATE >> 3 && self.register.is_pc
     }
 }
 
 impl Core<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn trap(&mut self, trap: Trap) -> Trapped {
         self.state.trap = Some(trap);
         Trapped
     }
 
     /// One at a time, or the compiler packs them into a word first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set_flags(&mut self, Flags { n, z, v, c }: Flags) {
         let flags = &mut self.state.flags;
         (flags.n, flags.z, flags.v, flags.c) = (n, z, v, c);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(&self, register: Register) -> u16 {
         if register.is_pc { self.pc } else { self.state.r[register.number] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, register: Register, value: u16) {
         if register.is_pc { self.pc = value } else { self.state.r[register.number] = value }
     }
 
     /// Whether there are so many words in a row at a place. An odd address rotates to more than any even one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn has_words(&self, place: Place, count: u16) -> bool {
         u32::from((place as u16).rotate_right(1)) + u32::from(count - 1)
             <= self.state.last_word.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check<const IS_BYTE: bool>(&mut self, place: Place) -> Step<Place> {
         let address = place as u16;
         if if IS_BYTE { address <= self.state.top } else { self.has_words(place, 1) } {
@@ -142,13 +142,13 @@ impl Core<'_> {
         Err(self.trap(if is_odd { Trap::OddAddress(address) } else { Trap::NoMemory(address) }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn load<const IS_BYTE: bool>(&mut self, place: Place) -> Step<u16> {
         let at = self.check::<IS_BYTE>(place)?;
         Ok(u16::from_le_bytes([self.memory[at], if IS_BYTE { 0 } else { self.memory[at + 1] }]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store<const IS_BYTE: bool>(&mut self, place: Place, value: u16) -> Step {
         let at = self.check::<IS_BYTE>(place)?;
         let [low, high] = value.to_le_bytes();
@@ -160,7 +160,7 @@ impl Core<'_> {
     }
 
     /// The instruction's next word. Within an instruction the PC is even.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fetch(&mut self) -> Step<u16> {
         let at = self.check::<BYTE>(self.state.code | usize::from(self.pc))? & !1;
         self.pc = self.pc.wrapping_add(2);
@@ -168,13 +168,13 @@ impl Core<'_> {
     }
 
     /// Makes room on the stack, and gives the place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn grow_stack(&mut self) -> Place {
         self.state.r[SP] = self.state.r[SP].wrapping_sub(2);
         self.state.r[SP].into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn pop(&mut self) -> Step<u16> {
         let value = self.load::<WORD>(self.state.r[SP].into())?;
         self.state.r[SP] = self.state.r[SP].wrapping_add(2);
@@ -182,32 +182,32 @@ impl Core<'_> {
     }
 
     /// What a register points at. For the PC that is in instruction space.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pointee(&self, register: Register) -> Place {
         usize::from(self.get(register)) | if register.is_pc { self.state.code } else { 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn post_increment(&mut self, register: Register, step: u16) -> Place {
         let place = self.pointee(register);
         self.set(register, self.get(register).wrapping_add(step));
         place
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pre_decrement(&mut self, register: Register, step: u16) -> Place {
         self.set(register, self.get(register).wrapping_sub(step));
         self.pointee(register)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn indexed(&mut self, register: Register) -> Step<Place> {
         let offset = self.fetch()?;
         Ok(offset.wrapping_add(self.get(register)).into())
     }
 
     /// Finds an operand of `size` bytes in memory. One in a register has no place, and is illegal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn place(&mut self, operand: Operand, size: u16) -> Step<Place> {
         let register = operand.register;
         let step = if register.number >= SP && size == 1 { 2 } else { size };
@@ -224,7 +224,7 @@ impl Core<'_> {
         Ok(self.load::<WORD>(pointer)?.into())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read<const IS_BYTE: bool>(&mut self, operand: Operand) -> Step<u16> {
         if operand.is_register() {
             return Ok(self.get(operand.register) & mask(IS_BYTE));
@@ -234,7 +234,7 @@ impl Core<'_> {
     }
 
     /// Writes an operand. A byte fills a register with its sign.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write<const IS_BYTE: bool>(&mut self, operand: Operand, value: u16) -> Step {
         if operand.is_register() {
             self.set(operand.register, if IS_BYTE { value as i8 as u16 } else { value });
@@ -245,7 +245,7 @@ impl Core<'_> {
     }
 
     /// Changes an operand, and sets the condition codes. A byte leaves a register's high half alone.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn modify<const IS_BYTE: bool>(
         &mut self,
         operand: Operand,

@@ -45,7 +45,7 @@ impl Float {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn unpack(bits: u64) -> Self {
         match exponent(bits) {
             0 => Self::ZERO,
@@ -60,7 +60,7 @@ impl Float {
 
     /// What [`Self::rounded`] and [`Self::pack`] give in `precision` bits, unless the number is zero or near the ends
     /// of the range. The first bit of the fraction, and any carry out of it, add to the exponent.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn round_and_pack(self, precision: u32) -> Option<u64> {
         let fraction = ((self.fraction >> 1) + (TOP >> 1 >> precision)) >> 7;
         let above = u64::from(self.sign << 8) | u64::from((self.exponent as u8).wrapping_sub(1));
@@ -98,7 +98,7 @@ impl Float {
         Self { sign: self.sign ^ u32::from(!self.is_zero()), ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plus(self, other: Self) -> Self {
         let magnitude = |float: Self| (float.exponent, float.fraction);
         let (large, small) =
@@ -114,7 +114,7 @@ impl Float {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn times(self, other: Self) -> Self {
         let product = (u128::from(self.fraction) * u128::from(other.fraction)) >> 64;
         let exponent = self.exponent + other.exponent - BIAS;
@@ -122,7 +122,7 @@ impl Float {
     }
 
     /// `None` for a division by zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn over(self, divisor: Self) -> Option<Self> {
         let quotient = (u128::from(self.fraction) << 63).checked_div(divisor.fraction.into())?;
         let exponent = self.exponent - divisor.exponent + BIAS + 1;

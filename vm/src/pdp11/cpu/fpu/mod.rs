@@ -35,57 +35,57 @@ pub struct Fpu {
 
 impl Fpu {
     /// A single is the top half of its accumulator.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn accumulator(&self, number: usize, words: u16) -> u64 {
         self.accumulators[number] & if words == 4 { !0 } else { !LOW_HALF }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_accumulator(&mut self, number: usize, words: u16, bits: u64) {
         let kept = if words == 4 { 0 } else { LOW_HALF };
         self.accumulators[number] = self.accumulators[number] & kept | bits & !kept;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_codes(&mut self, codes: u16) {
         self.status = self.status & !CODES | codes;
     }
 }
 
 /// The accumulator that an operand of mode 0 names, if there is one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn accumulator(operand: Operand) -> Option<usize> {
     Some(operand.register.number).filter(|&number| number < 6)
 }
 
 impl Core<'_> {
     /// CFCC.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn copy_floating_codes(&mut self) -> Step {
         self.state.flags = Flags::from_bits(self.state.fpu.status);
         Ok(())
     }
 
     /// SETD or SETF.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set_double(&mut self, on: bool) -> Step {
         self.set_mode(DOUBLE, on)
     }
 
     /// SETL or SETI.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set_long(&mut self, on: bool) -> Step {
         self.set_mode(LONG, on)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_mode(&mut self, bit: u16, on: bool) -> Step {
         self.state.fpu.status = self.state.fpu.status & !bit | if on { bit } else { 0 };
         Ok(())
     }
 
     /// FADD, FSUB, FMUL and FDIV, on two singles that a register points at.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn floating_on_stack(&mut self, op: u16) -> Step {
         let right = self.get(Register::of(op));
         let left = right.wrapping_add(4);
@@ -110,14 +110,14 @@ impl Core<'_> {
     }
 
     /// Reads words into the top of a number, the first one highest, unless they wrap around or one would trap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn load_together(&self, place: Place, count: u16) -> Option<u64> {
         let (mut bytes, length) = ([0; 8], 2 * usize::from(count));
         bytes[..length].copy_from_slice(self.memory.get(place..place + length)?);
         self.has_words(place, count).then(|| reverse_words(u64::from_le_bytes(bytes)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn store_together(&mut self, place: Place, count: u16, bits: u64) -> Option<()> {
         let (is_sound, length) = (self.has_words(place, count), 2 * usize::from(count));
         let bytes = self.memory.get_mut(place..place + length).filter(|_| is_sound)?;
@@ -142,7 +142,7 @@ impl Core<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn reverse_words(bits: u64) -> u64 {
     u64::from((bits as u32).rotate_left(16)) << 32
         | u64::from(((bits >> 32) as u32).rotate_left(16))
@@ -152,7 +152,7 @@ fn nth_word(place: Place, index: u16) -> Place {
     place & SPACE | usize::from((place as u16).wrapping_add(2 * index))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn sign_code(bits: u64) -> u16 {
     if bits & SIGN == 0 { 0 } else { NEGATIVE }
 }

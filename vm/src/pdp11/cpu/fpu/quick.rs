@@ -16,20 +16,20 @@ pub const STORE_CONVERTED: u16 = 12;
 pub const LOAD_INTEGER: u16 = 14;
 pub const LOAD_CONVERTED: u16 = 15;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn nonzero(bits: u64) -> Option<u64> {
     (exponent(bits) != 0).then_some(bits)
 }
 
 /// A number of the other precision in this many words. A single is a double as it stands.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn converted(bits: u64, words: u16) -> Option<u64> {
     if words == 4 { Some(bits) } else { Float::unpack(bits).round_and_pack(precision(words)) }
 }
 
 impl Core<'_> {
     /// The operand must be of a form that changes no register, so that the instruction can start again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::pdp11::cpu) fn quick_floating<const CODE: u16>(
         &mut self,
         op: u16,
@@ -43,7 +43,7 @@ impl Core<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quick<const CODE: u16>(
         &mut self,
         number: usize,
@@ -80,7 +80,7 @@ impl Core<'_> {
         Some(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quick_source(&mut self, operand: Operand, words: u16) -> Option<u64> {
         if operand.is_register() {
             return nonzero(self.state.fpu.accumulator(accumulator(operand)?, words));
@@ -89,7 +89,7 @@ impl Core<'_> {
         nonzero(self.load_together(place, words)?)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quick_integer(&mut self, operand: Operand) -> Option<i32> {
         if self.state.fpu.status & LONG == 0 {
             return Some((self.read::<WORD>(operand).ok()? as i16).into());
@@ -100,7 +100,7 @@ impl Core<'_> {
         Some((self.load_together(place, 2)? >> 32) as i32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quick_store(&mut self, operand: Operand, words: u16, bits: u64) -> Option<()> {
         if operand.is_register() {
             self.state.fpu.set_accumulator(accumulator(operand)?, words, bits);
