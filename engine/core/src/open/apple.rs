@@ -13,6 +13,8 @@ use crate::floppy::{Drives, Floppy};
 use crate::options::{Dos, Options};
 use crate::source::Source;
 
+const SEEDING: &str = "X=RND(-1-PEEK(78)-256*PEEK(79))";
+
 /// Whether the disk has a file system that an Apple II starts from.
 pub fn has_catalog(disk: &Disk) -> bool {
     dos33::is_present(disk) || prodos::is_present(disk)
@@ -33,10 +35,16 @@ pub(crate) fn at_prompt(disk: Disk, options: &Options) -> Applesoft {
 /// A machine that seeds its dice, as the Eamon Master does, and runs a program from a disk.
 pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
-    let seed = "X=RND(-1-PEEK(78)-256*PEEK(79))";
-    let listing = format!("1 {seed}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
+    let listing = format!("1 {SEEDING}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
     let starter = listing::Program::from_listing(&listing).map_err(Error::new)?;
     Ok(seeded(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
+}
+
+/// Whether the program in memory is the one by which [`run_named`] starts the real one.
+pub fn is_starting(machine: &Applesoft) -> bool {
+    let is_starter =
+        |line: listing::Line| line.text().replace(' ', "").starts_with(&format!("1{SEEDING}:N$="));
+    machine.program().lines().next().is_some_and(is_starter)
 }
 
 fn seeded(mut machine: Applesoft, options: &Options) -> Applesoft {

@@ -1,5 +1,6 @@
 //! Running forward until there is a reason to stop.
 
+use trapdoor_core::open::apple::is_starting;
 use trapdoor_machine::console::{Output, Raised};
 
 use super::Debugger;
@@ -57,7 +58,7 @@ impl Goal {
     fn is_reached(&self, state: &State, has_returned: bool) -> bool {
         let (target, next) = (targets::of(&state.guest), state.next());
         match self {
-            Self::Entry => state.is_at_statement(),
+            Self::Entry => state.is_at_statement() && !state.guest.apple().is_some_and(is_starting),
             Self::Moment(step) => state.steps() >= *step,
             Self::Nowhere => false,
             Self::Instruction => matches!(next, Next::Statement { .. } | Next::Instruction(_)),

@@ -1,26 +1,20 @@
 //! An Apple: Applesoft, Integer BASIC by way of `integer`, and the 6502 under them.
 
-use std::fmt::Display;
 use std::ops::Range;
 
 use trapdoor_interp::applesoft::Applesoft;
-use trapdoor_interp::applesoft::inspect::{self, Array, Upcoming, Value};
+use trapdoor_interp::applesoft::inspect::{self, Array, Upcoming};
 use trapdoor_interp::integer::inspect::Inspector;
 use trapdoor_machine::apple2::FileInUse;
 
 use super::probe::Place;
-use super::{Caller, Frame, Group, MachineCode, Next, Probe, Target, Variable, integer, sides};
+use super::showing::{ELEMENTS_SHOWN, gosub_frame, loop_frame, quoted};
+use super::{Frame, Group, MachineCode, Next, Probe, Target, Variable, integer, sides};
 use trapdoor_core::{Error, Result, refuse};
 
 const JSR: u8 = 0x20;
 const RTI: u8 = 0x40;
 const RTS: u8 = 0x60;
-pub(super) const ELEMENTS_SHOWN: usize = 10;
-
-/// A value in a list, where a string needs its ends marked.
-pub fn quoted(value: &Value) -> String {
-    if value.is_string() { format!("\"{value}\"") } else { value.to_string() }
-}
 
 /// A variable's name starts with a letter.
 fn is_address(text: &str) -> bool {
@@ -49,19 +43,6 @@ fn whole_number(basic: &Applesoft, text: &str) -> Result<i64> {
     match value.to_string().parse::<f64>() {
         Ok(number) if !value.is_string() => Ok(number.floor() as i64),
         _ => refuse("?TYPE MISMATCH ERROR"),
-    }
-}
-
-pub(super) fn gosub_frame(line: u16) -> Frame {
-    let caller = Caller { name: format!("GOSUB in {line}"), source: None, line: line.into() };
-    Frame { row: format!("gosub {line}"), caller: Some(caller) }
-}
-
-pub(super) fn loop_frame(variable: impl Display, line: u16, numbers: [impl Display; 3]) -> Frame {
-    let [value, limit, step] = numbers;
-    Frame {
-        row: format!("for {variable} = {value} to {limit} step {step}, from line {line}"),
-        caller: None,
     }
 }
 

@@ -5,18 +5,11 @@ use std::cmp::Ordering;
 use trapdoor_machine::pdp11::cpu::{Cpu, PC, REGISTERS, SP};
 use trapdoor_machine::pdp11::{Binary, Pid, Runtime};
 
-use super::probe::Place;
+use super::probe::{Place, Word};
 use super::{Frame, Group, MachineCode, Next, Probe, Target, Variable, sides};
 use trapdoor_core::{Error, Result, refuse};
 
 const STACK_WORDS: usize = 8;
-
-/// A word that can be read and changed.
-#[derive(Clone, Copy)]
-pub enum Word {
-    Register(usize),
-    Memory(u16),
-}
 
 impl Word {
     /// A register, or an address with or without its `@`.
@@ -24,13 +17,6 @@ impl Word {
         match register(text) {
             Some(index) => Ok(Self::Register(index)),
             None => value(cpu, text.strip_prefix(['@', '*']).unwrap_or(text)).map(Self::Memory),
-        }
-    }
-
-    pub fn get(self, cpu: &Cpu) -> u16 {
-        match self {
-            Self::Register(index) => cpu.registers[index],
-            Self::Memory(address) => cpu.word(address),
         }
     }
 }

@@ -1,15 +1,11 @@
 //! The variables and tables of Integer BASIC. `basic` turns here while that is switched in.
 
 use trapdoor_core::{Error, Result};
-use trapdoor_interp::integer::inspect::{self, Inspector, Value};
+use trapdoor_interp::integer::inspect::{self, Inspector};
 
-use super::basic::{ELEMENTS_SHOWN, gosub_frame, loop_frame};
 use super::probe::Place;
+use super::showing::{ELEMENTS_SHOWN, gosub_frame, loop_frame, quoted_integer};
 use super::{Frame, Group, Probe, Variable};
-
-fn quoted(value: &Value) -> String {
-    if let Value::String(_) = value { format!("\"{value}\"") } else { value.to_string() }
-}
 
 /// The name in text such as `n()`.
 pub(super) fn array_name(text: &str) -> Option<String> {
@@ -18,7 +14,7 @@ pub(super) fn array_name(text: &str) -> Option<String> {
 
 fn summary(basic: Inspector, name: &str) -> String {
     let values = basic.values(name);
-    let shown: Vec<String> = values.iter().take(ELEMENTS_SHOWN).map(quoted).collect();
+    let shown: Vec<String> = values.iter().take(ELEMENTS_SHOWN).map(quoted_integer).collect();
     let more = if values.len() > shown.len() { ", ..." } else { "" };
     format!("{name}({}): {}{more}", values.len().saturating_sub(1), shown.join(", "))
 }
@@ -36,7 +32,7 @@ pub(super) fn frames(basic: Inspector) -> Vec<Frame> {
 pub(super) fn groups(basic: Inspector) -> Vec<Group> {
     let (arrays, others): (Vec<_>, Vec<_>) = basic.variables().partition(|(_, is_array)| *is_array);
     let simple = |(name, _): (String, _)| {
-        Some(Variable::simple(&name, quoted(basic.values(&name).first()?)))
+        Some(Variable::simple(&name, quoted_integer(basic.values(&name).first()?)))
     };
     let array = |(name, _): (String, _)| Variable {
         value: summary(basic, &name),
@@ -53,7 +49,8 @@ pub(super) fn groups(basic: Inspector) -> Vec<Group> {
 }
 
 pub(super) fn elements(basic: Inspector, name: &str) -> Vec<Variable> {
-    let element = |(index, value)| Variable::simple(format!("{name}({index})"), quoted(&value));
+    let element =
+        |(index, value)| Variable::simple(format!("{name}({index})"), quoted_integer(&value));
     basic.values(name).into_iter().enumerate().map(element).collect()
 }
 
@@ -74,23 +71,4 @@ pub(super) fn probe(basic: Inspector, text: &str) -> Result<Probe> {
     };
     let index = whole.is_none().then_some(index.unwrap_or(0).into());
     Ok(Probe { name, place: Place::Integer { variable, index } })
-}
-
-/// What a probe finds: one element of a variable, or all of them. `None` if there is no such element yet.
-pub(super) fn read(basic: Inspector, variable: &str, index: Option<usize>) -> Option<Vec<Value>> {
-    let values = basic.values(variable);
-    match index {
-        Some(index) => Some(vec![values.get(index)?.clone()]),
-        None => Some(values),
-    }
-}
-
-/// The name, the old value and the new of the first element that differs.
-pub(super) fn change(
-    probe: &str,
-    old: &[Value],
-    new: &[Value],
-) -> Option<(String, String, String)> {
-    let index = old.iter().zip(new).position(|(old, new)| old != new)?;
-    Some((probe.replace("()", &format!("({index})")), quoted(&old[index]), quoted(&new[index])))
 }

@@ -5,6 +5,7 @@ mod binary;
 mod fortran;
 mod integer;
 mod probe;
+mod showing;
 
 use std::ops::Range;
 

@@ -4,10 +4,9 @@ use trapdoor_interp::applesoft::inspect::{Cell, Value};
 use trapdoor_interp::fortran::Location;
 use trapdoor_interp::integer::inspect as integer_basic;
 use trapdoor_machine::pdp11::Pid;
+use trapdoor_machine::pdp11::cpu::Cpu;
 
-use super::basic::quoted;
-use super::binary::Word;
-use super::integer;
+use super::showing::{quoted, quoted_integer};
 use trapdoor_core::Guest;
 
 /// A way to read one thing at any moment.
@@ -51,7 +50,7 @@ impl Probe {
                 return None;
             }
             (Place::Integer { variable, index }, Guest::Apple(apple)) => {
-                Reading::Integer(integer::read(apple.integer()?, variable, *index)?)
+                Reading::Integer(read_integer(apple.integer()?, variable, *index)?)
             }
             (Place::Cell(cell), Guest::Apple(apple)) => Reading::Value(apple.value_of(cell)),
             (Place::Array, Guest::Apple(apple)) => {
@@ -78,9 +77,7 @@ impl Probe {
                 let (old, new) = old.iter().zip(new).find(|(old, new)| old != new)?;
                 (new.0.to_string(), quoted(&old.1), quoted(&new.1))
             }
-            (Reading::Integer(old), Reading::Integer(new)) => {
-                integer::change(&self.name, old, new)?
-            }
+            (Reading::Integer(old), Reading::Integer(new)) => integer_change(&self.name, old, new)?,
             _ => (self.name.clone(), self.show(old), self.show(new)),
         };
         Some(format!("{name}: {old} -> {new}"))
@@ -95,4 +92,47 @@ impl Probe {
             _ => String::new(),
         }
     }
+}
+
+/// A word that can be read and changed.
+#[derive(Clone, Copy)]
+pub(crate) enum Word {
+    Register(usize),
+    Memory(u16),
+}
+
+impl Word {
+    fn get(self, cpu: &Cpu) -> u16 {
+        match self {
+            Self::Register(index) => cpu.registers[index],
+            Self::Memory(address) => cpu.word(address),
+        }
+    }
+}
+
+/// What a probe finds: one element of a variable, or all of them. `None` if there is no such element yet.
+fn read_integer(
+    basic: integer_basic::Inspector,
+    variable: &str,
+    index: Option<usize>,
+) -> Option<Vec<integer_basic::Value>> {
+    let values = basic.values(variable);
+    match index {
+        Some(index) => Some(vec![values.get(index)?.clone()]),
+        None => Some(values),
+    }
+}
+
+/// The name, the old value and the new of the first element that differs.
+fn integer_change(
+    probe: &str,
+    old: &[integer_basic::Value],
+    new: &[integer_basic::Value],
+) -> Option<(String, String, String)> {
+    let index = old.iter().zip(new).position(|(old, new)| old != new)?;
+    Some((
+        probe.replace("()", &format!("({index})")),
+        quoted_integer(&old[index]),
+        quoted_integer(&new[index]),
+    ))
 }
