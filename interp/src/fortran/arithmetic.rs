@@ -1,6 +1,7 @@
 //! The operations on numbers, shared by running code and by the folding of constants.
 
-use super::types::{Span, from_real, real, wrap};
+use super::foreign::{WORD, round_to_word};
+use super::types::{Span, from_real, real, unsigned, wrap};
 
 /// The outcomes of a comparison that count as true, one bit each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +77,11 @@ pub(super) enum RealBinary {
 
 #[inline(always)]
 fn round(value: f64, bytes: u8) -> f64 {
-    if bytes == 4 { f64::from(value as f32) } else { value }
+    match bytes {
+        4 => f64::from(value as f32),
+        WORD => round_to_word(value),
+        _ => value,
+    }
 }
 
 impl Binary {
@@ -118,7 +123,7 @@ impl Binary {
 
 fn shift(value: i64, count: i64, bytes: u8) -> i64 {
     let distance = count.unsigned_abs().min(64) as u32;
-    let bits = value as u64 & u64::MAX >> (64 - 8 * u32::from(bytes));
+    let bits = unsigned(value, bytes);
     (if count < 0 { bits.unbounded_shr(distance) } else { bits.unbounded_shl(distance) }) as i64
 }
 
@@ -182,6 +187,8 @@ pub(super) enum RealUnary {
     Negate,
     Abs,
     Whole,
+    Floor,
+    Ceiling,
     Nearest,
     Sqrt,
     Exp,
@@ -219,6 +226,8 @@ impl RealUnary {
             Self::Negate => -x,
             Self::Abs => x.abs(),
             Self::Whole => x.trunc(),
+            Self::Floor => x.floor(),
+            Self::Ceiling => x.ceil(),
             Self::Nearest => x.round(),
             Self::Sqrt => x.sqrt(),
             Self::Exp => x.exp(),

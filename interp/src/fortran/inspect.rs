@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Fortran;
 use super::compile::{Class, Snippet, Symbol, Word};
+use super::notation::Notation;
 use super::program::{Program, Unit};
 use super::run::{Activation, Core, Halt, Process};
 use super::source::squeeze;
 use super::syntax::parse_expression;
-use super::types::{Cell, Span, Type, real};
+use super::types::{Span, Type};
 
 /// How many elements of an array its value shows.
 const ELEMENTS_SHOWN: usize = 10;
@@ -64,8 +65,7 @@ pub struct Location {
     process: trapdoor_machine::pdp11::Pid,
     span: Span,
     count: usize,
-    ty: Type,
-    cell: Cell,
+    notation: Notation,
 }
 
 impl Location {
@@ -77,7 +77,7 @@ impl Location {
     /// The value in bytes that [`Fortran::bytes_at`] gave.
     pub fn show(&self, bytes: &[u8]) -> String {
         let elements = bytes.chunks(self.span.length.max(1)).take(ELEMENTS_SHOWN);
-        elements.map(|bytes| show_value(bytes, self.ty, self.cell)).collect::<Vec<_>>().join(", ")
+        elements.map(|bytes| self.notation.show(bytes)).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -119,6 +119,19 @@ impl Fortran {
     pub fn statement_lines(&self, file: &str) -> BTreeSet<u32> {
         let statements = self.programs().flat_map(Program::statements);
         statements.filter(|statement| statement.1 == file).map(|statement| statement.2).collect()
+    }
+
+    /// The file and the line of the first statement of a subroutine, function or ENTRY.
+    pub fn routine_start(&self, name: &str) -> Option<(&str, u32)> {
+        self.programs().find_map(|program| {
+            let mut entries =
+                (0..program.routines.len()).filter_map(|routine| program.entry(routine));
+            let start = entries.find(|entry| entry.name.eq_ignore_ascii_case(name))?.start as usize;
+            program
+                .statements()
+                .find(|statement| statement.0 >= start)
+                .map(|(_, file, line)| (file, line))
+        })
     }
 
     /// The process to look at: the one whose turn it is, unless that has no source.
@@ -214,8 +227,8 @@ impl Fortran {
         let view = self.view(frame)?;
         let Evaluated { ty, first, count, .. } = view.run(target, None)?;
         let (process, _) = self.subject().ok_or("the program has ended")?;
-        let cell = view.process.program.settings.cell(ty);
-        let location = Location { process, span: first, count, ty, cell };
+        let notation = Notation::of(ty, &view.process.program.settings);
+        let location = Location { process, span: first, count, notation };
         self.bytes_at(&location).ok_or("that is no variable")?;
         Ok(location)
     }
@@ -298,28 +311,13 @@ impl View<'_> {
     }
 
     fn show(&self, memory: &[u8], ty: Type, first: Span, count: usize) -> Result<String, String> {
-        let cell = self.process.program.settings.cell(ty);
+        let notation = Notation::of(ty, &self.process.program.settings);
         let element = |index| {
             let bytes = memory.get(first.step(index).range()).ok_or("outside the data space")?;
-            Ok(show_value(bytes, ty, cell))
+            Ok(notation.show(bytes))
         };
         let shown =
             (0..count.min(ELEMENTS_SHOWN)).map(element).collect::<Result<Vec<_>, String>>()?;
         Ok(shown.join(", ") + if count > ELEMENTS_SHOWN { ", ..." } else { "" })
-    }
-}
-
-fn show_value(bytes: &[u8], ty: Type, cell: Cell) -> String {
-    let part = |index: usize| cell.load(bytes, index * cell.size()).unwrap_or(0);
-    let number = |index| match cell {
-        Cell::Single => format!("{:?}", real(part(index)) as f32),
-        _ => format!("{:?}", real(part(index))),
-    };
-    match ty {
-        Type::Integer(_) => part(0).to_string(),
-        Type::Logical(_) => (if part(0) == 0 { ".FALSE." } else { ".TRUE." }).to_owned(),
-        Type::Real(_) => number(0),
-        Type::Complex(_) => format!("({}, {})", number(0), number(1)),
-        Type::Character(_) => format!("'{}'", bytes.escape_ascii()),
     }
 }

@@ -24,6 +24,30 @@ pub struct Launch {
     pub seconds: u32,
 }
 
+/// How a run with no player went.
+#[derive(Clone, Debug)]
+pub struct Rehearsal {
+    /// Where it came to.
+    pub outcome: Outcome,
+    /// The files that it tried to read, and that are not there.
+    pub missing: Vec<String>,
+    /// The files that it made.
+    pub written: Written,
+}
+
+/// Where a [`Rehearsal`] came to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It wants a key.
+    Prompts,
+    /// It stopped by itself.
+    Ends,
+    /// It cannot go on, for this reason.
+    Fails(String),
+    /// It has used all its steps.
+    Busy,
+}
+
 /// A PDP-11 that runs FORTRAN. A step is one statement.
 #[derive(Clone, Debug)]
 pub struct Fortran {
@@ -98,6 +122,25 @@ impl Fortran {
     pub fn announce(&mut self, text: &str) {
         self.teletype_mut().print(text.as_bytes());
         self.notice.extend(text.bytes());
+    }
+
+    /// Runs a copy of a single process, for at most so many steps. It is given `keys`, and then no more.
+    pub fn rehearse(&self, keys: &[u8], most_steps: u64) -> Rehearsal {
+        let mut runtime = self.runtime.clone();
+        runtime.processes_mut().for_each(|(_, process)| process.lingers = true);
+        keys.iter().for_each(|&key| runtime.press(key));
+        let outcome = loop {
+            match runtime.run(most_steps.saturating_sub(runtime.steps())) {
+                Stop::BudgetSpent if runtime.steps() < most_steps => drop(runtime.take_output()),
+                Stop::BudgetSpent => break Outcome::Busy,
+                Stop::WantsKey(_) => break Outcome::Prompts,
+                Stop::Fault(fault) => break Outcome::Fails(fault.0),
+                _ => break Outcome::Ends,
+            }
+        };
+        let missing =
+            runtime.processes().flat_map(|(_, process)| process.units.missing.clone()).collect();
+        Rehearsal { outcome, missing, written: runtime.written() }
     }
 
     /// The teletype, to change its width.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Settings;
 use super::arithmetic::{Binary, ComplexFunction, Test, Unary};
-use super::compile::Scope;
+use super::compile::{Doubt, Scope};
 use super::io::{Format, ItemType, Request};
 use super::library::Builtin;
 use super::source::{Place, Sources};
@@ -189,6 +189,8 @@ pub(super) enum Op {
     Stop,
     /// An assigned GOTO or format whose variable holds no such label.
     NoLabel,
+    /// The CALL of a routine that is missing.
+    Undefined,
 }
 
 impl Op {
@@ -213,9 +215,18 @@ pub(super) enum TextOp {
     Join,
     /// Gives -1, 0 or 1.
     Compare,
+    CompareEbcdic,
     Index,
     /// The span of the left without its trailing blanks.
     Trim,
+    /// Copies the right to the left, over and over.
+    Fill,
+    AdjustLeft,
+    AdjustRight,
+    /// The first position in the left of a character that is in the right.
+    Scan,
+    /// The same for one that is not.
+    Verify,
 }
 
 /// What a call can reach.
@@ -223,6 +234,12 @@ pub(super) enum TextOp {
 pub(super) enum Routine {
     Compiled(Entry),
     Builtin(Builtin),
+}
+
+impl Routine {
+    pub fn as_builtin(&self) -> Option<Builtin> {
+        if let Self::Builtin(builtin) = self { Some(*builtin) } else { None }
+    }
 }
 
 /// A way into a program unit.
@@ -269,19 +286,24 @@ pub struct Program {
     pub(super) requests: Vec<Request>,
     /// The variables and strings as they start.
     pub(super) image: Vec<u8>,
+    /// What suggests that the settings are not those that the source was written for.
+    pub(super) doubts: Vec<Doubt>,
 }
 
 impl Program {
     /// Everything that the state of a process refers to.
     pub(super) fn identity(&self) -> impl Hash {
         let entries: Vec<_> = (0..self.routines.len()).map(|routine| self.entry(routine)).collect();
-        (&self.settings, &self.ops, &self.formats, &self.requests, &self.image, entries)
+        let settings = Settings { advises: false, ..self.settings.clone() };
+        (settings, &self.ops, &self.formats, &self.requests, &self.image, entries)
     }
 
     /// The first operation, file and line of each executable statement.
     pub(super) fn statements(&self) -> impl Iterator<Item = (usize, &str, u32)> {
-        let places =
-            self.places.iter().filter(|(op, _)| matches!(self.ops[*op as usize], Op::Statement));
+        // A header has no operation of its own, unless it works out bounds.
+        let last_at_each =
+            self.places.chunk_by(|one, next| one.0 == next.0).filter_map(<[_]>::last);
+        let places = last_at_each.filter(|(op, _)| matches!(self.ops[*op as usize], Op::Statement));
         places.map(|&(op, place)| (op as usize, &self.sources.file(place).name[..], place.line))
     }
 

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use std::fmt;
 
+use super::foreign::{Foreign, WORD};
+
 /// A type, with its size in bytes. That of a complex number is the size of one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Type {
@@ -19,9 +21,6 @@ pub(super) enum Type {
 }
 
 impl Type {
-    pub const LOGICAL: Self = Self::Logical(4);
-    pub const REAL: Self = Self::Real(4);
-    pub const DOUBLE: Self = Self::Real(8);
     /// The type of subscripts and counts, which must not wrap.
     pub const WIDE: Self = Self::Integer(8);
 
@@ -48,11 +47,17 @@ impl fmt::Display for Type {
             Self::Real(_) => "REAL",
             Self::Complex(_) => "COMPLEX",
         };
-        write!(f, "{name}*{}", self.size())
+        match *self {
+            Self::Integer(WORD) | Self::Logical(WORD) | Self::Real(WORD) | Self::Complex(WORD) => {
+                f.write_str(name)
+            }
+            Self::Real(bytes) if bytes == 2 * WORD => f.write_str("DOUBLE PRECISION"),
+            _ => write!(f, "{name}*{}", self.size()),
+        }
     }
 }
 
-/// The layout of one number in memory. All are little-endian but one.
+/// The layout of one number in memory. The plain ones are little-endian.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Hash)]
 pub(super) enum Cell {
     Byte,
@@ -63,6 +68,7 @@ pub(super) enum Cell {
     Quad,
     Single,
     Double,
+    Foreign(Foreign),
 }
 
 impl Cell {
@@ -77,6 +83,7 @@ impl Cell {
             Self::HighWordFirst => i32::from_le_bytes(*bytes.first_chunk()?).rotate_left(16).into(),
             Self::Quad | Self::Double => i64::from_le_bytes(*bytes.first_chunk()?),
             Self::Single => from_real(widen(u32::from_le_bytes(*bytes.first_chunk()?))),
+            Self::Foreign(cell) => cell.load(bytes)?,
         })
     }
 
@@ -93,6 +100,7 @@ impl Cell {
             }
             Self::Quad | Self::Double => *bytes.first_chunk_mut()? = value.to_le_bytes(),
             Self::Single => *bytes.first_chunk_mut()? = (real(value) as f32).to_le_bytes(),
+            Self::Foreign(cell) => cell.store(bytes, value)?,
         }
         Some(())
     }
@@ -103,7 +111,13 @@ impl Cell {
             Self::Short => 2,
             Self::Long | Self::HighWordFirst | Self::Single => 4,
             Self::Quad | Self::Double => 8,
+            Self::Foreign(cell) => cell.size(),
         }
+    }
+
+    /// Whether a real in it has no more digits than an `f32`.
+    pub fn is_single(self) -> bool {
+        self.size() == 4
     }
 }
 
@@ -124,10 +138,21 @@ pub(super) fn from_real(value: f64) -> i64 {
     value.to_bits() as i64
 }
 
+/// The bits of an integer that takes so many bytes.
+#[inline(always)]
+pub(super) fn bits_in(bytes: u8) -> u32 {
+    if bytes == WORD { 36 } else { 8 * u32::from(bytes) }
+}
+
+/// An integer's bits, without copies of its sign above them.
+pub(super) fn unsigned(value: i64, bytes: u8) -> u64 {
+    value as u64 & u64::MAX >> 64u32.saturating_sub(bits_in(bytes))
+}
+
 /// Keeps the low `bytes` of an integer, as overflow does.
 #[inline(always)]
 pub(super) fn wrap(value: i64, bytes: u8) -> i64 {
-    let unused = 64u32.wrapping_sub(8 * u32::from(bytes));
+    let unused = 64u32.wrapping_sub(bits_in(bytes));
     value.wrapping_shl(unused).wrapping_shr(unused)
 }
 
@@ -141,6 +166,10 @@ pub(super) struct Span {
 impl Span {
     /// In place of a length, marks the address as the number of a routine.
     pub const ROUTINE: usize = u32::MAX as usize;
+    /// In place of a length, marks the address as the number of elements in an argument of a library routine.
+    pub const COUNT: usize = Self::ROUTINE - 1;
+    /// An argument that is left empty.
+    pub const OMITTED: Self = Self { address: 0, length: 0 };
 
     /// An address that is out of range stays so, to fault when it is used.
     #[inline(always)]

@@ -18,7 +18,7 @@ use super::{Binary, Pid, Process, Runtime};
 use crate::disk::Overlay;
 
 /// Postcard names no fields, so this goes up whenever a type in a snapshot changes.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// The state of a machine. Its size does not grow with the time played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

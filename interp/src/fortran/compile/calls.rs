@@ -3,12 +3,32 @@
 use super::intrinsic::Intrinsic;
 use super::scope::{Class, Value, Word};
 use super::{Checked, Compiler};
+use crate::fortran::arithmetic::Binary;
 use crate::fortran::program::{Op, Register, Routine};
 use crate::fortran::syntax::{Expression, Reference};
 use crate::fortran::types::{Span, Type};
 
 pub(super) fn routine_span(routine: usize) -> Word {
     Word::Constant(Span { address: routine, length: Span::ROUTINE }.pack())
+}
+
+/// Puts each argument that has one of the `keywords` in its place.
+fn by_position<'e, 'a>(
+    given: &[&'e Expression<'a>],
+    keywords: &[&str],
+) -> Checked<Vec<&'e Expression<'a>>> {
+    let mut arguments = Vec::new();
+    for &argument in given {
+        let Expression::Named(keyword, value) = argument else {
+            arguments.push(argument);
+            continue;
+        };
+        let position = keywords.iter().position(|known| known == keyword);
+        let position = position.ok_or_else(|| format!("the routine has no keyword {keyword}"))?;
+        arguments.resize(arguments.len().max(position + 1), &Expression::Omitted);
+        arguments[position] = value;
+    }
+    Ok(arguments)
 }
 
 impl<'a> Compiler<'a> {
@@ -22,13 +42,16 @@ impl<'a> Compiler<'a> {
             return self.expand(symbol, definition, arguments);
         }
         if let Some(intrinsic) = self.as_intrinsic(symbol) {
+            if let Some(value) = self.inquiry(intrinsic, arguments)? {
+                return Ok(value);
+            }
             let values = arguments.iter().map(|argument| self.value(argument));
             let values = values.collect::<Checked<Vec<_>>>()?;
             return self.intrinsic(intrinsic, &name, &values);
         }
         let (routine, own_type) = self.callee(symbol)?;
         let ty = own_type.map_or_else(|| self.type_of(symbol), Ok)?;
-        let result = self.call(routine, arguments.iter(), ty)?;
+        let result = self.call(routine, &arguments.iter().collect::<Vec<_>>(), ty)?;
         Ok(match ty {
             Type::Complex(bytes) => Value::Complex(bytes, [Word::In(result), Word::In(result + 1)]),
             _ => Value::Word(ty, Word::In(result)),
@@ -39,7 +62,15 @@ impl<'a> Compiler<'a> {
         let symbol = self.intern(callee.name);
         let routine = match self.symbol(symbol).class {
             Class::Dummy(register) => Word::In(register),
-            _ => routine_span(self.routine(callee.name)?),
+            _ => match self.routine(callee.name) {
+                Ok(routine) => routine_span(routine),
+                Err(why) if self.settings().allows_missing => {
+                    self.doubt(true, why + ", so the program will stop if it gets here");
+                    self.emit(Op::Undefined);
+                    return Ok(());
+                }
+                Err(why) => return Err(why),
+            },
         };
         let (mut arguments, mut returns) = (Vec::new(), Vec::new());
         for argument in callee.arguments.iter().flatten() {
@@ -48,7 +79,7 @@ impl<'a> Compiler<'a> {
                 _ => arguments.push(argument),
             }
         }
-        let choice = self.call(routine, arguments.into_iter(), Type::WIDE)?;
+        let choice = self.call(routine, &arguments, Type::WIDE)?;
         if returns.is_empty() { Ok(()) } else { self.switch(Word::In(choice), &returns) }
     }
 
@@ -56,7 +87,12 @@ impl<'a> Compiler<'a> {
         let symbol = self.symbol(symbol);
         let extension = || Intrinsic::extension(&symbol.name);
         let unclaimed = || extension().filter(|_| !self.routines.contains_key(&*symbol.name));
+        // A program cannot have known the names that later standards took.
+        let own = self.is_66
+            && self.settings().rules().lenient
+            && self.routines.contains_key(&*symbol.name);
         match symbol.class {
+            Class::Undecided | Class::Static(_) if own => None,
             Class::Intrinsic => Intrinsic::standard(&symbol.name).or_else(extension),
             Class::Undecided | Class::Static(_) => {
                 Intrinsic::standard(&symbol.name).or_else(unclaimed)
@@ -88,20 +124,32 @@ impl<'a> Compiler<'a> {
     }
 
     /// Emits a call, and gives the register of its result.
-    pub(super) fn call<'e>(
+    pub(super) fn call(
         &mut self,
         routine: Word,
-        arguments: impl ExactSizeIterator<Item = &'e Expression<'a>>,
+        given: &[&Expression<'a>],
         ty: Type,
-    ) -> Checked<Register>
-    where
-        'a: 'e,
-    {
-        let count = arguments.len();
+    ) -> Checked<Register> {
+        let builtin = match routine {
+            Word::Constant(span) => self.program.routines[Span::unpack(span).address].as_builtin(),
+            Word::In(_) => None,
+        };
+        let arguments = by_position(given, builtin.map_or(&[], |builtin| builtin.keywords))?;
+        // A library routine is also told how many elements each argument has.
+        let count = arguments.len() * if builtin.is_some() { 2 } else { 1 };
         let first = self.registers(count)?;
-        for (argument, to) in arguments.zip(first..) {
+        for (argument, to) in arguments.iter().zip(first..) {
             let span = self.argument(argument)?;
             self.set(to, span);
+            if builtin.is_some() {
+                let elements = match argument {
+                    Expression::Reference(array) => self.element_count(array).ok(),
+                    _ => None,
+                };
+                let mark = Word::Constant(Span { address: 0, length: Span::COUNT }.pack());
+                let marked = self.wide(Binary::Or, elements.unwrap_or(Word::Constant(1)), mark)?;
+                self.set(to + arguments.len() as Register, marked);
+            }
         }
         let (routine, result) = (self.register(routine)?, self.registers(2)?);
         if let Type::Character(length) = ty {
@@ -134,7 +182,11 @@ impl<'a> Compiler<'a> {
                 _ => {}
             }
         }
+        if let Expression::Omitted = argument {
+            return Ok(Word::Constant(Span::OMITTED.pack()));
+        }
         let value = self.value(argument)?;
+        self.check_width(&value, self.settings().integer(), false);
         self.spill(value)
     }
 

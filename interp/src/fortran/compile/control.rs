@@ -4,7 +4,6 @@ use super::emit::Mark;
 use super::scope::{Value, Word};
 use super::variable::Location;
 use super::{Checked, Compiler, Labelled};
-use crate::fortran::Dialect;
 use crate::fortran::arithmetic::{Binary, Test};
 use crate::fortran::program::{At, Op, Register, TextOp, ZERO};
 use crate::fortran::source::Place;
@@ -184,10 +183,7 @@ impl<'a> Compiler<'a> {
     /// Compiles a statement that can follow a logical IF.
     pub(super) fn action(&mut self, action: &Action<'a>) -> Checked<()> {
         match action {
-            Action::Assign(target, value) => {
-                let (location, value) = (self.locate_one(target)?, self.value(value)?);
-                self.write(location, value)?;
-            }
+            Action::Assign(target, value) => self.assign(target, value)?,
             Action::AssignLabel(label, name) => {
                 self.labelled(*label)?;
                 let before = self.unit.assigned.iter().take_while(|other| *other != label).count();
@@ -243,6 +239,7 @@ impl<'a> Compiler<'a> {
                 self.report("PAUSE ", code.as_ref().unwrap_or(&Expression::Text(Vec::new())))?;
             }
             Action::Io(io) => self.input_output(io)?,
+            Action::DefineFiles(files) => files.iter().try_for_each(|io| self.input_output(io))?,
             Action::Select(_)
             | Action::Case(_)
             | Action::EndSelect
@@ -350,8 +347,7 @@ impl<'a> Compiler<'a> {
             self.set(to, word);
         }
         self.write(variable, Value::Word(ty, first))?;
-        // In FORTRAN IV every loop runs once.
-        if self.settings().dialect != Dialect::Dec {
+        if !self.loops_run_once() {
             self.jump_if(Test::LESS, room, Word::Constant(0), exit)?;
         }
         self.bind(top);

@@ -3,7 +3,6 @@
 use super::scope::{Value, Word};
 use super::variable::Location;
 use super::{Checked, Compiler};
-use crate::fortran::Dialect;
 use crate::fortran::syntax::{DataSet, Expression, Item, Reference};
 use crate::fortran::types::{Span, Type};
 
@@ -16,11 +15,31 @@ impl<'a> Compiler<'a> {
         let mut supply = Supply::new();
         for (count, value) in set.values.iter().rev() {
             let count = count.as_ref().map_or(Ok(1), |count| self.constant_integer(count))?;
-            let value = self.constant(value)?;
+            let value = self.datum(value)?;
             supply.extend((count > 0).then_some((count, value)));
         }
         self.fill(&set.targets, &mut supply)?;
-        if supply.is_empty() { Ok(()) } else { Err("DATA has more values than variables".into()) }
+        let surplus = "DATA has more values than variables";
+        match supply.last() {
+            None => {}
+            Some((_, Value::Literal(rest)))
+                if supply.len() == 1 && rest.trim_ascii().is_empty() => {}
+            Some(_) if self.settings().rules().lenient => self.doubt(true, surplus.into()),
+            Some(_) => return Err(surplus.into()),
+        }
+        Ok(())
+    }
+
+    /// A constant, also as IBM's `Z1F` and the PDP-10's `O17`.
+    fn datum(&mut self, value: &Expression<'a>) -> Checked<Value> {
+        if let Expression::Reference(Reference { name, .. }) = value
+            && self.find(name).is_none()
+            && let Some(radix) = [("Z", 16), ("O", 8)].iter().find(|base| name.starts_with(base.0))
+            && let Ok(bits) = u64::from_str_radix(&name[1..], radix.1)
+        {
+            return self.constant(&Expression::Bits(bits));
+        }
+        self.constant(value)
     }
 
     fn fill(&mut self, targets: &[Item<'a>], supply: &mut Supply) -> Checked<()> {
@@ -68,11 +87,10 @@ impl<'a> Compiler<'a> {
             if used < repeats as usize {
                 supply.push((repeats - used as i64, value.clone()));
             } else if let (Value::Literal(text), Location::Number(..)) = (&value, location)
-                && self.settings().dialect == Dialect::Dec
-                && done + used < count
+                && self.settings().rules().text_runs_on
+                && (done + used < count || self.fills_words(reference))
                 && text.len() > first.length
             {
-                // DEC lets one string run through the elements of an array.
                 supply.push((1, Value::Literal(text[first.length..].into())));
                 value = Value::Literal(text[..first.length].into());
             }
@@ -88,11 +106,21 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    /// On a word machine, a string also runs on from one listed element to the next.
+    fn fills_words(&self, reference: &Reference<'a>) -> bool {
+        reference.arguments.is_some() && self.settings().sized(1) > 1
+    }
+
     /// A constant as it lies in a variable of type `ty`.
     fn bytes_of(&mut self, value: Value, ty: Type) -> Checked<Vec<u8>> {
         let words = match (value, ty) {
             (Value::Word(Type::Integer(_), Word::Constant(code)), Type::Character(_)) => {
-                return self.bytes_of(Value::Literal([code as u8].into()), ty);
+                return self
+                    .bytes_of(Value::Literal([self.settings().character_of(code)].into()), ty);
+            }
+            (Value::Literal(text), Type::Real(_) | Type::Complex(_)) => {
+                self.check_text(&text, ty);
+                return self.bytes_of(Value::Literal(text), Type::Character(Some(ty.size())));
             }
             (value, _) => match self.convert(value, ty)? {
                 Value::Literal(text) => return Ok(text.to_vec()),

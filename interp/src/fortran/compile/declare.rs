@@ -9,8 +9,8 @@ use crate::fortran::io::Format;
 use crate::fortran::program::{FIRST_DUMMY, Register};
 use crate::fortran::source::{self, Place};
 use crate::fortran::syntax::{
-    self, Action, BaseType, Bounds, Declaration, Declarator, Expression, Header, Label, Statement,
-    TypeName, UnitKind,
+    self, Action, BaseType, Bounds, DataSet, Declaration, Declarator, Expression, Header, Item,
+    Label, Reference, Statement, TypeName, UnitKind,
 };
 use crate::fortran::types::Type;
 
@@ -19,13 +19,14 @@ const MAX_DIMENSIONS: usize = 15;
 impl<'a> Compiler<'a> {
     /// Reads the unit that begins `deck`, and leaves `deck` after its END.
     pub(super) fn declare_unit(&mut self, deck: &mut &'a [source::Statement]) -> Placed<Draft<'a>> {
-        let scope = Scope::new(self.settings().integer());
+        let scope = Scope::new(self.settings().integer(), self.settings().real());
         self.unit = Draft { scope, dummies_end: FIRST_DUMMY, ..Draft::default() };
         let mut associations = Associations::default();
         let start = deck[0].place();
         while let Some(written) = deck.split_off_first() {
             let place = written.place();
             let first = self.unit.kind.is_none();
+            self.place = place;
             let statement = syntax::parse(&written.text, first)
                 .map_err(|(offset, why)| (written.place_of(offset), written.explain(&why)))?;
             let last = matches!(statement, Statement::End);
@@ -61,10 +62,10 @@ impl<'a> Compiler<'a> {
                 self.declare_entry(header)?;
             }
             Statement::Entry(header) => self.declare_entry(header)?,
-            Statement::Format(text) => {
-                let format = Labelled::Format(self.program.formats.len() as u32);
-                self.program.formats.push(Arc::new(Format::parse(text)?));
-                return self.define_label(label.ok_or("a FORMAT needs a label")?, format);
+            Statement::Format(text) => return self.define_format(label, Format::parse(text)?),
+            Statement::VariableFormat(pieces, values) => {
+                self.unit.format_values.insert(self.program.formats.len() as u32, values.clone());
+                return self.define_format(label, Format::variable(pieces.clone())?);
             }
             Statement::Action(action) => self.note_assigned_label(action),
             Statement::Declaration(_) | Statement::Data(_) | Statement::End => {}
@@ -78,6 +79,12 @@ impl<'a> Compiler<'a> {
         }
         self.unit.body.push((place, label, statement));
         Ok(())
+    }
+
+    fn define_format(&mut self, label: Option<Label>, format: Format) -> Checked<()> {
+        let number = self.program.formats.len() as u32;
+        self.program.formats.push(Arc::new(format));
+        self.define_label(label.ok_or("a FORMAT needs a label")?, Labelled::Format(number))
     }
 
     fn note_assigned_label(&mut self, action: &Action<'_>) {
@@ -151,17 +158,47 @@ impl<'a> Compiler<'a> {
                 }
             }
             Declaration::Parameter(definitions) => {
-                for (name, definition) in definitions {
-                    let symbol = self.intern(name);
-                    let value = self.constant(&definition)?;
-                    let value = self.convert(value, self.type_of(symbol)?)?;
-                    self.symbol_mut(symbol).class = Class::Constant(Box::new(value));
+                definitions
+                    .iter()
+                    .try_for_each(|(name, value)| self.define_constant(name, value, true))?;
+            }
+            Declaration::Untyped(definitions) => {
+                definitions
+                    .iter()
+                    .try_for_each(|(name, value)| self.define_constant(name, value, false))?;
+            }
+            Declaration::Constants(ty, names) => {
+                for mut declarator in names {
+                    // An array of constants is kept as a variable.
+                    let value = declarator.initial.pop_if(|_| declarator.bounds.is_empty());
+                    let name = declarator.name;
+                    self.declare_name(Some(&ty), declarator, place)?;
+                    value.iter().try_for_each(|value| self.define_constant(name, value, true))?;
+                }
+            }
+            Declaration::Namelist(groups) => {
+                for (name, members) in groups {
+                    self.unit.namelists.entry(name).or_default().extend(members);
                 }
             }
             Declaration::External(names) => self.classify(&names, &Class::External),
             Declaration::Intrinsic(names) => self.classify(&names, &Class::Intrinsic),
             Declaration::Save => {}
         }
+        Ok(())
+    }
+
+    fn define_constant(
+        &mut self,
+        name: &str,
+        definition: &Expression<'a>,
+        by_name: bool,
+    ) -> Checked<()> {
+        let (symbol, mut value) = (self.intern(name), self.constant(definition)?);
+        if by_name || self.symbol(symbol).declared.is_some() {
+            value = self.convert(value, self.type_of(symbol)?)?;
+        }
+        self.symbol_mut(symbol).class = Class::Constant(Box::new(value));
         Ok(())
     }
 
@@ -181,7 +218,7 @@ impl<'a> Compiler<'a> {
         declarator: Declarator<'a>,
         place: Place,
     ) -> Checked<usize> {
-        let Declarator { name, bounds, size, data } = declarator;
+        let Declarator { name, bounds, size, mut data, initial } = declarator;
         let index = self.intern(name);
         if let Some(ty) = ty {
             let ty = self.resolve_type(ty, size.as_ref())?;
@@ -201,6 +238,14 @@ impl<'a> Compiler<'a> {
                 unknown.into()
             });
             self.symbol_mut(index).dimensions = dimensions;
+        }
+        if !initial.is_empty() {
+            let each =
+                if initial.len() == 1 { self.symbol(index).elements().unwrap_or(1) } else { 1 };
+            let values =
+                initial.into_iter().map(|value| (Some(Expression::Integer(each as i64)), value));
+            let targets = vec![Item::One(Expression::Reference(Reference::plain(name)))];
+            data = Some(DataSet { targets, values: values.collect() });
         }
         self.unit.body.extend(data.map(|set| (place, None, Statement::Data(vec![set]))));
         Ok(index)
@@ -226,16 +271,22 @@ impl<'a> Compiler<'a> {
             }
             size => size.map(|size| self.constant_integer(size)).transpose()?,
         };
+        let settings = self.settings();
+        // No integer is longer than a word machine's word.
+        let whole =
+            |bytes: i64| if settings.sized(1) > 1 { settings.sized(1) } else { bytes as u8 };
         Ok(match (ty.base, size) {
-            (BaseType::Byte, None) => Type::Integer(1),
-            (BaseType::Integer, None) => self.settings().integer(),
-            (BaseType::Integer, Some(bytes @ (1 | 2 | 4 | 8))) => Type::Integer(bytes as u8),
-            (BaseType::Logical, None) => Type::LOGICAL,
-            (BaseType::Logical, Some(bytes @ (1 | 2 | 4 | 8))) => Type::Logical(bytes as u8),
-            (BaseType::Real, None | Some(4)) => Type::REAL,
-            (BaseType::Real, Some(8)) | (BaseType::Double, None) => Type::DOUBLE,
-            (BaseType::Complex, None | Some(8)) => Type::Complex(4),
-            (BaseType::Complex, Some(16)) | (BaseType::DoubleComplex, None) => Type::Complex(8),
+            (BaseType::Byte, None) => Type::Integer(whole(1)),
+            (BaseType::Integer, None) => settings.integer(),
+            (BaseType::Integer, Some(bytes @ (1 | 2 | 4 | 8))) => Type::Integer(whole(bytes)),
+            (BaseType::Logical, None) => settings.logical(),
+            (BaseType::Logical, Some(bytes @ (1 | 2 | 4 | 8))) => Type::Logical(whole(bytes)),
+            (BaseType::Real, None | Some(4)) => settings.real(),
+            (BaseType::Real, Some(8)) | (BaseType::Double, None) => settings.double(),
+            (BaseType::Complex, None | Some(8)) => Type::Complex(settings.sized(4)),
+            (BaseType::Complex, Some(16)) | (BaseType::DoubleComplex, None) => {
+                Type::Complex(settings.sized(8))
+            }
             (BaseType::Character, None) => Type::Character(Some(1)),
             (BaseType::Character, Some(length @ 1..=0xFF_FFFF)) => {
                 Type::Character(Some(length as u32))

@@ -1,22 +1,20 @@
 //! Expressions: their types, conversions and operators.
 
-use super::emit::Mark;
 use super::scope::{Class, Value, Word};
 use super::{Checked, Compiler};
 use crate::fortran::arithmetic::{Binary, ComplexFunction, RealBinary, RealUnary, Test, Unary};
+use crate::fortran::dialect::Storage;
 use crate::fortran::program::{Op, TextOp};
 use crate::fortran::run::compare_padded;
 use crate::fortran::syntax::{Expression, Operator, Reference};
-use crate::fortran::types::{Type, from_real, wrap};
+use crate::fortran::types::{Type, bits_in, from_real, wrap};
 
 /// Statement functions can nest deeper than any one statement does.
 const MAX_DEPTH: u32 = 200;
 
-const FALSE: Word = Word::Constant(0);
+pub(super) const FALSE: Word = Word::Constant(0);
 
-type Links<'a> = [(Operator, Expression<'a>)];
-
-fn test_of(operator: Operator) -> Option<Test> {
+pub(super) fn test_of(operator: Operator) -> Option<Test> {
     Some(match operator {
         Operator::Less => Test::LESS,
         Operator::LessOrEqual => Test::LESS_OR_EQUAL,
@@ -47,16 +45,24 @@ impl<'a> Compiler<'a> {
                 constant(Type::Integer(self.size_for(|bytes| wrap(value, bytes) == value)), value)
             }
             &Expression::Bits(bits) => {
-                let bytes = self.size_for(|bytes| bits >> (8 * bytes) == 0);
+                let bytes = self.size_for(|bytes| bits >> bits_in(bytes) == 0);
                 constant(Type::Integer(bytes), wrap(bits as i64, bytes))
             }
-            &Expression::Real { value, bytes } => constant(Type::Real(bytes), from_real(value)),
-            &Expression::Logical(truth) => constant(Type::LOGICAL, truth.into()),
+            &Expression::Real { value, bytes } => {
+                let bytes = self.settings().sized(bytes);
+                constant(
+                    Type::Real(bytes),
+                    Unary::Real(RealUnary::Same).apply(from_real(value), bytes),
+                )
+            }
+            &Expression::Logical(truth) => {
+                constant(self.settings().logical(), self.settings().rules().truth.value(truth))
+            }
             Expression::Text(text) => Ok(Value::Literal(text[..].into())),
             Expression::Complex(parts) => {
                 let parts = [self.value(&parts[0])?, self.value(&parts[1])?];
-                let bytes = if parts.iter().any(|part| part.ty() == Type::DOUBLE) { 8 } else { 4 };
-                self.make_complex(parts, bytes)
+                let double = parts.iter().any(|part| part.ty() == self.settings().double());
+                self.make_complex(parts, self.settings().sized(if double { 8 } else { 4 }))
             }
             Expression::Reference(reference) => self.reference(reference),
             Expression::Bracketed(inner) => self.value(inner),
@@ -64,6 +70,10 @@ impl<'a> Compiler<'a> {
             Expression::Not(inner) => self.value(inner).and_then(|value| self.not(value)),
             Expression::Chain(first, links) => self.chain(first, links),
             Expression::ReturnLabel(_) | Expression::Star => Err("* is not a value".into()),
+            Expression::Omitted => Err("an argument or subscript is missing".into()),
+            Expression::Named(keyword, _) => {
+                Err(format!("the keyword {keyword} has no meaning here"))
+            }
         }
     }
 
@@ -126,11 +136,13 @@ impl<'a> Compiler<'a> {
     /// A value as an integer, a logical or a real. Integers and logicals mix freely, as DEC's did.
     pub(super) fn number(&mut self, value: Value, to: Type) -> Checked<Word> {
         use Type::{Integer, Logical, Real};
+        self.check_width(&value, to, true);
         let (from, word) = match value {
             Value::Word(ty, word) => (ty, word),
             Value::Complex(bytes, [real, _]) => (Real(bytes), real),
             Value::Literal(text) => {
-                let mut padded = [b' '; 8];
+                self.check_text(&text, to);
+                let mut padded = [b' '; 16];
                 padded.iter_mut().zip(text.iter()).for_each(|(to, from)| *to = *from);
                 return Ok(Word::Constant(self.settings().cell(to).load(&padded, 0).unwrap_or(0)));
             }
@@ -145,6 +157,12 @@ impl<'a> Compiler<'a> {
                 self.unary(Unary::Wrap, word, new)
             }
             (Real(_), Real(new)) => self.unary(Unary::Real(RealUnary::Same), word, new),
+            (Logical(_), Real(new)) if self.settings().rules().lenient => {
+                self.unary(Unary::Float, word, new)
+            }
+            (Real(_), Logical(new)) if self.settings().rules().lenient => {
+                self.unary(Unary::Fix, word, new)
+            }
             (Integer(_), Real(new)) => self.unary(Unary::Float, word, new),
             (Real(_), Integer(new)) => self.unary(Unary::Fix, word, new),
             _ => Err(format!("{from} cannot be used as {}", to.to_string().trim_end_matches("*8"))),
@@ -154,7 +172,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn parts(&mut self, value: Value, bytes: u8) -> Checked<[Word; 2]> {
         let imaginary = match value {
             Value::Complex(old, [_, imaginary]) => Value::Word(Type::Real(old), imaginary),
-            _ => Value::Word(Type::REAL, Word::Constant(0)),
+            _ => Value::Word(Type::Real(bytes), Word::Constant(0)),
         };
         Ok([self.number(value, Type::Real(bytes))?, self.number(imaginary, Type::Real(bytes))?])
     }
@@ -189,7 +207,10 @@ impl<'a> Compiler<'a> {
         use Type::{Character, Complex, Integer, Logical, Real};
         let mut typed =
             values.iter().filter(|value| !matches!(value, Value::Literal(_))).peekable();
-        typed.peek().ok_or("a number is needed here, not a string")?;
+        if typed.peek().is_none() {
+            let word = self.settings().rules().lenient.then(|| self.settings().integer());
+            return word.ok_or_else(|| "a number is needed here, not a string".into());
+        }
         typed.try_fold(Integer(1), |so_far, value| {
             Ok(match (so_far, value.ty()) {
                 (Character(_) | Logical(_), _) | (_, Character(_)) => {
@@ -213,37 +234,13 @@ impl<'a> Compiler<'a> {
                 bytes,
                 [self.unary(kind, x, bytes)?, self.unary(kind, y, bytes)?],
             )),
+            Value::Literal(_) => self.operate(
+                Operator::Subtract,
+                Value::Word(self.settings().integer(), FALSE),
+                value,
+            ),
             _ => self.operate(Operator::Subtract, Value::Word(Type::Integer(1), FALSE), value),
         }
-    }
-
-    /// The opposite of a logical, or the complement of an integer.
-    pub(super) fn not(&mut self, value: Value) -> Checked<Value> {
-        if let Value::Word(ty @ Type::Logical(_), word) = value {
-            return Ok(Value::Word(ty, self.wide(Binary::Test(Test::EQUAL), word, FALSE)?));
-        }
-        self.bitwise(Binary::Xor, value, Value::Word(Type::Integer(1), Word::Constant(-1)))
-    }
-
-    fn chain(&mut self, first: &Expression<'a>, links: &Links<'a>) -> Checked<Value> {
-        let mut left = self.value(first)?;
-        for (operator, right) in links {
-            left = match (operator, &left) {
-                (Operator::And | Operator::Or, &Value::Word(Type::Logical(_), word))
-                    if self.laid_out && !left.is_constant() =>
-                {
-                    let (truth, settled) = (self.gather(&[word])?, self.mark());
-                    let test = Test::NOT_EQUAL.giving(*operator == Operator::Or);
-                    self.jump_if(test, word, FALSE, settled)?;
-                    let right = self.integer(right)?;
-                    self.set(truth, right);
-                    self.bind(settled);
-                    Value::Word(Type::LOGICAL, Word::In(truth))
-                }
-                _ => self.value(right).and_then(|right| self.operate(*operator, left, right))?,
-            };
-        }
-        Ok(left)
     }
 
     pub(super) fn operate(
@@ -269,7 +266,7 @@ impl<'a> Compiler<'a> {
             _ => {
                 let test = test_of(operator).unwrap_or(Test::EQUAL);
                 let (test, left, right) = self.comparison(test, left, right)?;
-                return Ok(Value::Word(Type::LOGICAL, self.wide(I::Test(test), left, right)?));
+                return self.logical(test, left, right);
             }
         };
         match (self.common_type(&[&left, &right])?, &right) {
@@ -300,19 +297,26 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let kind = kind.ok_or_else(|| format!("this operation does not take {ty}"))?;
+        self.check_widths(&left, &right);
         let (left, right) = (self.number(left, ty)?, self.number(right, ty)?);
+        if let (
+            Binary::Add | Binary::Multiply | Binary::Power,
+            Word::Constant(_),
+            Word::Constant(_),
+        ) = (kind, left, right)
+        {
+            let exact = self.wide(kind, left, right)?;
+            self.check_width(&Value::Word(Type::WIDE, exact), ty, true);
+        }
         Ok(Value::Word(ty, self.binary(kind, left, right, ty.size() as u8)?))
     }
 
-    /// Combines bits. Two logicals give a logical.
-    pub(super) fn bitwise(&mut self, kind: Binary, left: Value, right: Value) -> Checked<Value> {
-        let logical = matches!((left.ty(), right.ty()), (Type::Logical(_), Type::Logical(_)));
-        Ok(match self.arithmetic(Some(kind), None, left, right)? {
-            Value::Word(Type::Integer(bytes), word) if logical => {
-                Value::Word(Type::Logical(bytes), word)
+    fn check_widths(&mut self, left: &Value, right: &Value) {
+        for (one, other) in [(left, right), (right, left)] {
+            if !other.is_constant() {
+                self.check_width(one, other.ty(), false);
             }
-            integer => integer,
-        })
+        }
     }
 
     fn join(&mut self, left: Value, right: Value) -> Checked<Value> {
@@ -327,15 +331,23 @@ impl<'a> Compiler<'a> {
     }
 
     /// Brings any comparison down to one of two integers.
-    fn comparison(&mut self, test: Test, left: Value, right: Value) -> Checked<(Test, Word, Word)> {
-        if let (Value::Literal(left), Value::Literal(right)) = (&left, &right) {
+    pub(super) fn comparison(
+        &mut self,
+        test: Test,
+        left: Value,
+        right: Value,
+    ) -> Checked<(Test, Word, Word)> {
+        let ebcdic = self.settings().rules().storage == Storage::Ebcdic;
+        if let (Value::Literal(left), Value::Literal(right), false) = (&left, &right, ebcdic) {
             let order = compare_padded(left, right);
             return Ok((test, Word::Constant(order as i64), FALSE));
         }
         if left.ty().is_text() && right.ty().is_text() {
             let (left, right) = (self.string(left)?, self.string(right)?);
-            return Ok((test, self.text(TextOp::Compare, left, right)?, FALSE));
+            let order = if ebcdic { TextOp::CompareEbcdic } else { TextOp::Compare };
+            return Ok((test, self.text(order, left, right)?, FALSE));
         }
+        self.check_widths(&left, &right);
         match self.common_type(&[&left, &right])? {
             Type::Complex(bytes) if test == Test::EQUAL || test == Test::NOT_EQUAL => {
                 let ([a, b], [c, d]) = (self.parts(left, bytes)?, self.parts(right, bytes)?);
@@ -353,59 +365,6 @@ impl<'a> Compiler<'a> {
                     _ => (test, left, right),
                 })
             }
-        }
-    }
-
-    pub(super) fn jump_if_values(
-        &mut self,
-        test: Test,
-        [left, right]: [Value; 2],
-        outcome: bool,
-        to: Mark,
-    ) -> Checked<()> {
-        let (test, left, right) = self.comparison(test, left, right)?;
-        self.jump_if(test.giving(outcome), left, right, to)
-    }
-
-    /// Jumps if `condition` gives `outcome`. `.AND.` and `.OR.` stop at the first operand that decides.
-    pub(super) fn branch(
-        &mut self,
-        condition: &Expression<'a>,
-        outcome: bool,
-        to: Mark,
-    ) -> Checked<()> {
-        match condition {
-            Expression::Bracketed(inner) => return self.branch(inner, outcome, to),
-            Expression::Not(inner) => return self.branch(inner, !outcome, to),
-            Expression::Chain(first, links) => match (links[0].0, test_of(links[0].0)) {
-                (operator @ (Operator::And | Operator::Or), _) => {
-                    let (deciding, past) = (operator == Operator::Or, self.mark());
-                    let mut operand = &**first;
-                    for (_, next) in links {
-                        self.branch(
-                            operand,
-                            deciding,
-                            if deciding == outcome { to } else { past },
-                        )?;
-                        operand = next;
-                    }
-                    self.branch(operand, outcome, to)?;
-                    self.bind(past);
-                    return Ok(());
-                }
-                (_, Some(test)) if links.len() == 1 => {
-                    let operands = [self.value(first)?, self.value(&links[0].1)?];
-                    return self.jump_if_values(test, operands, outcome, to);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        match self.value(condition)? {
-            Value::Word(Type::Logical(_) | Type::Integer(_), word) => {
-                self.jump_if(Test::NOT_EQUAL.giving(outcome), word, FALSE, to)
-            }
-            other => Err(format!("a condition must be LOGICAL, not {}", other.ty())),
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The intrinsic functions. Every name is generic: the type of the arguments picks the operation.
 
+use super::extension::Extension;
 use super::scope::{Value, Word};
 use super::{Checked, Compiler};
+use crate::fortran::Settings;
 use crate::fortran::arithmetic::{Binary, ComplexFunction, RealBinary, RealUnary, Unary};
 use crate::fortran::program::{At, TextOp};
 use crate::fortran::syntax::Operator;
-use crate::fortran::types::{Cell, Type};
+use crate::fortran::types::Type;
 
 #[derive(Clone, Copy)]
 pub(super) enum Intrinsic {
-    /// To the given type, or else to INTEGER.
+    /// To the given type as a byte machine has it, or else to INTEGER.
     Convert(Option<Type>),
     /// REAL, which keeps the precision of a complex number.
     RealPart,
@@ -33,7 +35,9 @@ pub(super) enum Intrinsic {
     Length,
     TrimmedLength,
     Trim,
-    Index,
+    /// A position in a string.
+    Search(TextOp),
+    Extension(Extension),
 }
 
 #[derive(Clone, Copy)]
@@ -47,12 +51,12 @@ impl Intrinsic {
     /// One of FORTRAN 77's own, which a routine of the same name replaces only if declared EXTERNAL.
     pub fn standard(name: &str) -> Option<Self> {
         use {Binary as I, ComplexFunction as C, RealBinary as R, RealUnary as U};
-        const TO_REAL: &Intrinsic = &Intrinsic::Convert(Some(Type::REAL));
+        const TO_REAL: &Intrinsic = &Intrinsic::Convert(Some(Type::Real(4)));
         const TO_INTEGER: &Intrinsic = &Intrinsic::Convert(None);
         Some(match name {
             "INT" | "IFIX" | "IDINT" => *TO_INTEGER,
             "FLOAT" | "SNGL" => *TO_REAL,
-            "DBLE" => Self::Convert(Some(Type::DOUBLE)),
+            "DBLE" => Self::Convert(Some(Type::Real(8))),
             "REAL" => Self::RealPart,
             "AIMAG" => Self::Imaginary,
             "CONJG" => Self::Conjugate,
@@ -92,54 +96,32 @@ impl Intrinsic {
             "CHAR" => Self::Char,
             "ICHAR" => Self::Code,
             "LEN" => Self::Length,
-            "INDEX" => Self::Index,
-            _ => return None,
-        })
-    }
-
-    /// One that compilers added, which gives way to any routine of the same name.
-    pub fn extension(name: &str) -> Option<Self> {
-        Some(match name {
-            "AND" | "IAND" => Self::Bits(Binary::And),
-            "OR" | "IOR" => Self::Bits(Binary::Or),
-            "XOR" | "IEOR" | "IXOR" => Self::Bits(Binary::Xor),
-            "ISHFT" | "LSHIFT" => Self::Bits(Binary::Shift),
-            "RSHIFT" => Self::Bits(Binary::Halve),
-            "IBSET" => Self::Bit(BitOp::Set),
-            "IBCLR" => Self::Bit(BitOp::Clear),
-            "BTEST" => Self::Bit(BitOp::Test),
-            "NOT" => Self::Not,
-            "LEN_TRIM" | "LNBLNK" => Self::TrimmedLength,
-            "TRIM" => Self::Trim,
-            "DCMPLX" => Self::MakeComplex(8),
-            "DFLOAT" | "DREAL" => return Self::standard("DBLE"),
-            "DIMAG" | "IMAG" => Self::Imaginary,
-            "DCONJG" => Self::Conjugate,
-            "ACHAR" | "IACHAR" => return Self::standard(&name.replacen('A', "", 1)),
-            "CDABS" | "CDSQRT" | "CDEXP" | "CDLOG" | "CDSIN" | "CDCOS" => {
-                return Self::standard(&name[2..]);
-            }
+            "INDEX" => Self::Search(TextOp::Index),
             _ => return None,
         })
     }
 
     /// The types of the arguments when the function called `name` is passed to a routine.
-    pub fn dummies(self, name: &str, integer: Type) -> Vec<Type> {
+    pub fn dummies(self, name: &str, settings: &Settings) -> Vec<Type> {
         let ty = match (self, name) {
-            (Self::Length | Self::Index | Self::Code | Self::Lexical(_), _) => {
+            (Self::Length | Self::Search(_) | Self::Code | Self::Lexical(_), _) => {
                 Type::Character(None)
             }
-            (Self::Imaginary | Self::Conjugate, _) => Type::Complex(4),
-            (_, "DIM" | "DPROD" | "COS" | "COSH") => Type::REAL,
-            (_, "IDNINT") => Type::DOUBLE,
-            _ if name.starts_with('C') => Type::Complex(4),
-            _ if name.starts_with('D') => Type::DOUBLE,
-            _ if name.starts_with(['I', 'M']) => integer,
-            _ => Type::REAL,
+            (Self::Imaginary | Self::Conjugate, _) => Type::Complex(settings.sized(4)),
+            (_, "DIM" | "DPROD" | "COS" | "COSH") => settings.real(),
+            (_, "IDNINT") => settings.double(),
+            _ if name.starts_with('C') => Type::Complex(settings.sized(4)),
+            _ if name.starts_with('D') => settings.double(),
+            _ if name.starts_with(['I', 'M']) => settings.integer(),
+            _ => settings.real(),
         };
         let two = matches!(
             self,
-            Self::Pair(..) | Self::DoubleProduct | Self::Index | Self::Lexical(_) | Self::Bits(_)
+            Self::Pair(..)
+                | Self::DoubleProduct
+                | Self::Search(_)
+                | Self::Lexical(_)
+                | Self::Bits(_)
         );
         vec![ty; 1 + usize::from(two)]
     }
@@ -162,6 +144,7 @@ impl Compiler<'_> {
                     None => Some(extreme),
                 }
             }
+            (Intrinsic::Extension(function), _) => self.extension(function, arguments)?,
             (_, [only]) => self.with_one(function, only.clone())?,
             (_, [left, right]) => self.with_two(function, left.clone(), right.clone())?,
             _ => None,
@@ -173,19 +156,24 @@ impl Compiler<'_> {
     }
 
     /// `None` if the function takes no such argument.
-    fn with_one(&mut self, function: Intrinsic, value: Value) -> Checked<Option<Value>> {
+    pub(super) fn with_one(&mut self, function: Intrinsic, value: Value) -> Checked<Option<Value>> {
         use Intrinsic as F;
         use Type::{Character, Integer, Logical, Real};
         let integer = self.settings().integer();
         Ok(Some(match (function, value) {
+            (F::Convert(Some(Real(bytes))), value) => {
+                self.convert(value, Real(self.settings().sized(bytes)))?
+            }
             (F::Convert(ty), value) => self.convert(value, ty.unwrap_or(integer))?,
             (F::RealPart, Value::Complex(bytes, [x, _])) => Value::Word(Real(bytes), x),
-            (F::RealPart, value) => self.convert(value, Type::REAL)?,
+            (F::RealPart, value) => self.convert(value, self.settings().real())?,
             (F::Imaginary, Value::Complex(bytes, [_, y])) => Value::Word(Real(bytes), y),
             (F::Conjugate, Value::Complex(bytes, [x, y])) => {
                 Value::Complex(bytes, [x, self.unary(Unary::Real(RealUnary::Negate), y, bytes)?])
             }
-            (F::MakeComplex(bytes), value) => self.convert(value, Type::Complex(bytes))?,
+            (F::MakeComplex(bytes), value) => {
+                self.convert(value, Type::Complex(self.settings().sized(bytes)))?
+            }
             (F::NearestInteger, Value::Word(ty @ Real(bytes), x)) => {
                 let nearest = self.unary(Unary::Real(RealUnary::Nearest), x, bytes)?;
                 self.convert(Value::Word(ty, nearest), integer)?
@@ -203,21 +191,29 @@ impl Compiler<'_> {
             (F::Math(_, Some(kind)), Value::Complex(bytes, [x, y])) => {
                 Value::Complex(bytes, self.complex(kind, [x, y, x, y], bytes)?)
             }
+            // The makers' compilers took an integer where the standard wants a real.
+            (F::Math(..) | F::NearestInteger, value @ Value::Word(Integer(_), _))
+                if self.settings().rules().lenient =>
+            {
+                let real = self.convert(value, self.settings().real())?;
+                return self.with_one(function, real);
+            }
             (F::Not, value) => self.not(value)?,
             (F::Char, Value::Word(Integer(_), Word::Constant(code))) => {
-                Value::Literal([code as u8].into())
+                Value::Literal([self.settings().character_of(code)].into())
             }
             (F::Char, Value::Word(Integer(_) | Logical(_), code)) => {
                 Value::Word(Character(Some(1)), self.spill(Value::Word(Integer(1), code))?)
             }
             // Unix f77 passes an integer through ICHAR.
             (F::Code, value @ Value::Word(Integer(_), _)) => value,
-            (F::Code, Value::Literal(text)) => {
-                Value::Word(integer, Word::Constant(text.first().map_or(0, |&code| code.into())))
-            }
+            (F::Code, Value::Literal(text)) => Value::Word(
+                integer,
+                Word::Constant(text.first().map_or(0, |&first| self.settings().code_of(first))),
+            ),
             (F::Code, Value::Word(Character(_), span)) => {
                 let at = At::within(self.register(span)?);
-                let byte = self.load(Cell::Byte, at)?;
+                let byte = self.load(self.settings().integer_cell(1), at)?;
                 Value::Word(integer, self.wide(Binary::And, byte, Word::Constant(0xFF))?)
             }
             (F::Length, value) => match (value.ty(), value) {
@@ -239,7 +235,7 @@ impl Compiler<'_> {
         }))
     }
 
-    fn with_two(
+    pub(super) fn with_two(
         &mut self,
         function: Intrinsic,
         left: Value,
@@ -247,10 +243,12 @@ impl Compiler<'_> {
     ) -> Checked<Option<Value>> {
         use Intrinsic as F;
         Ok(Some(match function {
-            F::MakeComplex(bytes) => self.make_complex([left, right], bytes)?,
+            F::MakeComplex(bytes) => {
+                self.make_complex([left, right], self.settings().sized(bytes))?
+            }
             F::Pair(integer, real) => self.arithmetic(integer, Some(real), left, right)?,
             F::DoubleProduct => {
-                let left = self.convert(left, Type::DOUBLE)?;
+                let left = self.convert(left, self.settings().double())?;
                 self.operate(Operator::Multiply, left, right)?
             }
             F::Bits(kind @ (Binary::Shift | Binary::Halve)) => {
@@ -273,10 +271,14 @@ impl Compiler<'_> {
                     }
                 }
             }
-            F::Lexical(operator) => self.operate(operator, left, right)?,
-            F::Index => {
+            F::Lexical(operator) => {
+                let (left, right) = (self.string(left)?, self.string(right)?);
+                let order = Value::Word(Type::WIDE, self.text(TextOp::Compare, left, right)?);
+                self.operate(operator, order, Value::Word(Type::WIDE, Word::Constant(0)))?
+            }
+            F::Search(kind) => {
                 let (text, part) = (self.string(left)?, self.string(right)?);
-                Value::Word(self.settings().integer(), self.text(TextOp::Index, text, part)?)
+                Value::Word(self.settings().integer(), self.text(kind, text, part)?)
             }
             _ => return Ok(None),
         }))

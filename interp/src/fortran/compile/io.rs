@@ -5,8 +5,8 @@ use super::emit::Mark;
 use super::scope::{Value, Word};
 use super::variable::Location;
 use super::{Checked, Compiler, Labelled};
-use crate::fortran::arithmetic::{Binary, Test, Unary};
-use crate::fortran::io::{ItemType, Keyword, Request, STANDARD_INPUT, STANDARD_OUTPUT};
+use crate::fortran::arithmetic::Test;
+use crate::fortran::io::{Group, ItemType, Keyword, Request, STANDARD_INPUT, STANDARD_OUTPUT};
 use crate::fortran::program::Op;
 use crate::fortran::syntax::{Expression, Io, Item, Reference, Verb};
 use crate::fortran::types::Type;
@@ -22,9 +22,14 @@ struct Handlers {
 impl<'a> Compiler<'a> {
     pub(super) fn input_output(&mut self, io: &Io<'a>) -> Checked<()> {
         let mut handlers = Handlers::default();
-        let mut given = Vec::new();
+        let (mut given, mut namelist) = (Vec::new(), None);
         for (name, value) in &io.specifiers {
             match (*name, value) {
+                ("FMT" | "NML", Expression::Reference(group))
+                    if self.unit.namelists.contains_key(group.name) =>
+                {
+                    namelist = Some(group.name);
+                }
                 ("ERR", _) => handlers.error = Some(self.code_label(label(value)?)?),
                 ("END", _) => handlers.end = Some(self.code_label(label(value)?)?),
                 ("IOSTAT", _) => handlers.status = Some(self.locate_one(variable(value)?)?),
@@ -36,17 +41,22 @@ impl<'a> Compiler<'a> {
         if !names_file && io.verb != Verb::Inquire {
             return Err("this statement needs a unit".into());
         }
+        let members = namelist.map(|group| self.unit.namelists[group].clone()).unwrap_or_default();
+        let namelist = namelist.map(|group| self.namelist(group, &members)).transpose()?;
         words.insert(0, Word::Constant(0));
         let (first, finished) = (self.gather(&words)?, self.mark());
         let request = self.program.requests.len() as u32;
         self.program.requests.push(Request {
             verb: io.verb,
             keywords,
+            namelist,
             handles_error: handlers.error.is_some() || handlers.status.is_some(),
             handles_end: handlers.end.is_some() || handlers.status.is_some(),
         });
         self.emit(Op::Begin { first, request, target: finished.0 });
         if let Verb::Read | Verb::Write = io.verb {
+            let member = |name| Item::One(Expression::Reference(Reference::plain(name)));
+            self.items(&members.into_iter().map(member).collect::<Vec<_>>(), io.verb)?;
             self.items(&io.items, io.verb)?;
             self.emit(Op::Finish);
         }
@@ -59,6 +69,23 @@ impl<'a> Compiler<'a> {
             handler.map_or(Ok(()), |to| self.jump_if(test, status, Word::Constant(0), to))?;
         }
         Ok(())
+    }
+
+    fn namelist(&mut self, name: &str, members: &[&'a str]) -> Checked<Group> {
+        let member = |name: &&'a str| {
+            let symbol = self.intern(name);
+            let bounds = self.symbol(symbol).dimensions.iter().map(|dimension| {
+                match (dimension.lower, dimension.extent) {
+                    (Word::Constant(lower), Some(Word::Constant(extent))) => Ok((lower, extent)),
+                    _ => Err(format!("{name} needs constant bounds, since it is in a NAMELIST")),
+                }
+            });
+            Ok(((*name).to_owned(), bounds.collect::<Checked<_>>()?))
+        };
+        Ok(Group {
+            name: name.to_owned(),
+            members: members.iter().map(member).collect::<Checked<_>>()?,
+        })
     }
 
     fn specifier(
@@ -76,7 +103,15 @@ impl<'a> Compiler<'a> {
                 Word::Constant(if verb == Verb::Read { STANDARD_INPUT } else { STANDARD_OUTPUT })
             }
             (Keyword::Format, _) => {
-                given.push(self.format(value)?);
+                let format = self.format(value)?;
+                given.push(format);
+                if let (Keyword::Format, Word::Constant(number)) = format {
+                    for value in
+                        self.unit.format_values.get(&(number as u32)).cloned().unwrap_or_default()
+                    {
+                        given.push((Keyword::FormatValue, self.integer(&value)?));
+                    }
+                }
                 return Ok(());
             }
             (Keyword::Unit | Keyword::Buffer, Expression::Reference(reference))
@@ -106,12 +141,16 @@ impl<'a> Compiler<'a> {
         if let Expression::Reference(array) = value
             && self.whole_array(array).is_some()
         {
-            let (_, span, count) = self.memory_item(array)?;
-            let size = self.unary(Unary::Length, span, 8)?;
-            let length = self.wide(Binary::Multiply, size, count)?;
-            return self.wide(Binary::Resize, span, length);
+            return self.whole_span(array);
         }
-        self.value(value).and_then(|value| self.string(value))
+        // Before CHARACTER, a short name was kept in a number.
+        let value = self.value(value)?;
+        if let Value::Word(..) = value
+            && self.settings().rules().lenient
+        {
+            return self.spill(value);
+        }
+        self.string(value)
     }
 
     fn format(&mut self, format: &Expression<'a>) -> Checked<(Keyword, Word)> {
@@ -129,6 +168,13 @@ impl<'a> Compiler<'a> {
                     && !self.is_string_variable(name) =>
             {
                 Ok((Keyword::Format, self.assigned_format(format)?))
+            }
+            // A format in numbers runs on to its last parenthesis: a dummy array may claim just one element.
+            Expression::Reference(array)
+                if self.is_variable(array) && !self.is_string_variable(array) =>
+            {
+                let first = self.locate(array)?;
+                Ok((Keyword::FormatStart, self.span(first)?))
             }
             _ => Ok((Keyword::FormatText, self.characters(format)?)),
         }

@@ -7,6 +7,7 @@ use super::{Checked, Compiler, Placed};
 use crate::fortran::program::Common;
 use crate::fortran::source::Place;
 use crate::fortran::syntax::Reference;
+use crate::fortran::types::Type;
 
 /// Kept free at the bottom, so that element 0 of the first array is in memory as on a real machine.
 const GUARD: u64 = 64;
@@ -85,8 +86,11 @@ impl<'a> Compiler<'a> {
 
     fn append(&mut self, area: usize, symbol: usize, homes: &mut Homes) -> Checked<()> {
         let (size, ty) = (self.size_of(symbol)?, self.type_of(symbol)?);
-        let alignment =
-            if ty.is_text() { 1 } else { ty.size().min(self.settings().integer().size()) };
+        let alignment = if ty.is_text() || !self.settings().rules().pads_common {
+            1
+        } else {
+            ty.size().min(self.settings().integer().size())
+        };
         let offset = self.unit.areas[area].size.next_multiple_of(alignment.into());
         if homes.insert(symbol, (area, offset as i64)).is_some() {
             return Err(format!("{} is in COMMON twice", self.symbol(symbol).name));
@@ -109,11 +113,29 @@ impl<'a> Compiler<'a> {
                 let area = self.new_area(place, None);
                 self.append(area, symbol, homes)?;
             }
+            if let Some((other, _)) = anchor {
+                self.check_overlay([symbol, other], place)?;
+            }
             let this = (symbol, self.offset_within(symbol, reference)?);
             let [this, that] = [this, *anchor.get_or_insert(this)]
                 .map(|(symbol, within)| (homes[&symbol].0, homes[&symbol].1 + within));
             self.merge(this, that, homes)
                 .map_err(|why| format!("EQUIVALENCE of {} {why}", reference.name))?;
+        }
+        Ok(())
+    }
+
+    /// The standard gives INTEGER, LOGICAL and REAL one size. A source that knows better fills one with two.
+    fn check_overlay(&mut self, pair: [usize; 2], place: Place) -> Checked<()> {
+        let types = [self.type_of(pair[0])?, self.type_of(pair[1])?];
+        let wide = |ty: &Type| matches!(ty, Type::Logical(4) | Type::Real(4));
+        if types.contains(&Type::Integer(2))
+            && types.iter().any(wide)
+            && self.size_of(pair[0])? != self.size_of(pair[1])?
+        {
+            let [one, other] = pair.map(|symbol| self.symbol(symbol).name.clone());
+            self.place = place;
+            self.doubt(false, format!("{one} is to overlay {other}"));
         }
         Ok(())
     }
@@ -169,7 +191,12 @@ impl<'a> Compiler<'a> {
         }
         if let Some(block) = area.common {
             let common = &mut self.program.commons[block as usize];
-            common.size = common.size.max(area.size);
+            let (before, name) = (common.size, common.name.clone());
+            common.size = before.max(area.size);
+            if before != 0 && before != area.size {
+                self.place = area.place;
+                self.doubt(false, format!("COMMON /{name}/ has two sizes"));
+            }
         }
         Ok(())
     }
@@ -216,14 +243,18 @@ impl<'a> Compiler<'a> {
         Ok(start as u32)
     }
 
-    /// The address of a constant string. Blanks follow it, for a routine that takes it as a number.
+    /// The address of a constant string. Blanks or zeros follow it, for a routine that takes it as numbers.
     pub(super) fn string_address(&mut self, text: &[u8]) -> Checked<u32> {
         if let Some(&known) = self.strings.get(text) {
             return Ok(known);
         }
-        let address = self.allocate(text.len().next_multiple_of(4) as u64)?;
+        let settings = self.settings();
+        let (word, ends_in_zero) =
+            (usize::from(settings.sized(1)), settings.rules().text_ends_in_zero);
+        let blanks_end = text.len().next_multiple_of(if ends_in_zero { word } else { 4 });
+        let address = self.allocate((blanks_end + if ends_in_zero { 8 } else { 0 }) as u64)?;
         let room = &mut self.program.image[address as usize - self.origin..];
-        room.fill(b' ');
+        room[..blanks_end].fill(b' ');
         room[..text.len()].copy_from_slice(text);
         self.strings.insert(text.to_vec(), address);
         Ok(address)

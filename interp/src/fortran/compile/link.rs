@@ -6,11 +6,14 @@ use super::intrinsic::Intrinsic;
 use super::scope::{Class, Dimension, Value, Word};
 use super::variable::Location;
 use super::{Checked, Compiler, Draft, Placed};
+use crate::fortran::dialect::Unlisted;
 use crate::fortran::library::Builtin;
-use crate::fortran::program::{At, Entry, FIRST_DUMMY, Op, Program, RESULT, Routine, Unit, ZERO};
+use crate::fortran::program::{
+    At, Entry, FIRST_DUMMY, Op, Program, RESULT, Register, Routine, Unit, ZERO,
+};
 use crate::fortran::source::{self, Place};
 use crate::fortran::syntax::{Action, Header, Label, Repetition, Statement, UnitKind};
-use crate::fortran::types::Type;
+use crate::fortran::types::{Cell, Type};
 
 impl<'a> Compiler<'a> {
     /// Compiles the units of all the files.
@@ -45,15 +48,18 @@ impl<'a> Compiler<'a> {
         let name = self.settings().significant(header.name);
         let number = self.add_routine(Routine::Compiled(Entry::default()));
         let taken = match header.kind {
-            UnitKind::Program => self.main.replace(number).map(|_| "the main program"),
+            UnitKind::Program => self.main.replace(number).map(|first| (first, "the main program")),
             UnitKind::BlockData => {
                 self.routines.entry(name.to_owned()).or_insert(number);
                 None
             }
-            _ => self.routines.insert(name.to_owned(), number).map(|_| name),
+            _ => self.routines.insert(name.to_owned(), number).map(|first| (first, name)),
         };
         self.unit.entries.push_back(number);
-        taken.map_or(Ok(()), |what| Err(format!("{what} is defined a second time")))
+        self.defined_at.insert(number, self.place);
+        let Some((first, what)) = taken else { return Ok(()) };
+        self.clash = self.defined_at.get(&first).copied();
+        Err(format!("{what} is defined a second time"))
     }
 
     fn add_routine(&mut self, routine: Routine) -> usize {
@@ -69,6 +75,9 @@ impl<'a> Compiler<'a> {
         }
         let builtin = Builtin::find(name, self.settings());
         let builtin = builtin.ok_or_else(|| format!("the routine {name} is not defined"))?;
+        if builtin.needs_long_integers() && !self.settings().long_integers {
+            self.doubt(false, format!("it calls {name}"));
+        }
         let number = self.add_routine(Routine::Builtin(builtin));
         self.routines.insert(name.to_owned(), number);
         Ok(number)
@@ -85,7 +94,7 @@ impl<'a> Compiler<'a> {
 
     fn wrap(&mut self, name: String, routine: usize) -> Checked<()> {
         let Some(function) = Intrinsic::standard(&name) else { return Ok(()) };
-        let types = function.dummies(&name, self.settings().integer());
+        let types = function.dummies(&name, self.settings());
         let start = self.begin_bare_unit(types.len())?;
         let (mut arguments, mut dummies) = (Vec::new(), Vec::new());
         for (ty, register) in types.into_iter().zip(FIRST_DUMMY..) {
@@ -105,7 +114,7 @@ impl<'a> Compiler<'a> {
     /// Makes a main program that only calls the library's routine.
     fn start_in_library(&mut self) -> Checked<()> {
         let start = self.begin_bare_unit(0)?;
-        self.call(routine_span(self.program.main), [].iter(), Type::WIDE)?;
+        self.call(routine_span(self.program.main), &[], Type::WIDE)?;
         self.program.main = self.add_routine(Routine::Compiled(Entry::default()));
         self.end_bare_unit(self.program.main, Entry { start, ..Entry::default() });
         Ok(())
@@ -137,7 +146,7 @@ impl<'a> Compiler<'a> {
         self.place_areas()?;
         self.reserve_registers(&body).map_err(|why| (body[0].0, why))?;
         for (place, label, statement) in &body {
-            self.unit.next_register = self.unit.lasting;
+            (self.unit.next_register, self.place) = (self.unit.lasting, *place);
             if let Statement::Header(header) | Statement::Entry(header) = statement {
                 self.enter(header, *place)?;
             }
@@ -207,6 +216,32 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// Gives values to the dummies that other ways into the unit have, and this one does not.
+    fn unlisted_dummies(&mut self, listed: &mut Vec<Register>) -> Checked<()> {
+        let alone = self.unit.first_dummies.is_none() && self.unit.entries.len() == 1;
+        let first = self.unit.first_dummies.get_or_insert_with(|| listed.clone()).clone();
+        match self.settings().rules().unlisted {
+            Unlisted::ByPosition if listed.is_empty() => *listed = first,
+            Unlisted::Kept if !alone => {
+                let dummies = FIRST_DUMMY..self.unit.dummies_end;
+                let homes = self
+                    .unit
+                    .kept_dummies
+                    .map_or_else(|| self.allocate(8 * dummies.len() as u64), Ok)?;
+                self.unit.kept_dummies = Some(homes);
+                for (dummy, home) in dummies.zip((homes..).step_by(8)) {
+                    let (cell, at) = (Cell::Quad, At::fixed(home));
+                    self.emit(match listed.contains(&dummy) {
+                        true => Op::Store { cell, from: dummy, at },
+                        false => Op::Load { cell, to: dummy, at },
+                    });
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// Emits the way in at a header or an ENTRY, which the code before it jumps around.
     fn enter(&mut self, header: &Header<'a>, place: Place) -> Placed<()> {
         let inside = self.mark();
@@ -224,6 +259,7 @@ impl<'a> Compiler<'a> {
                 entry.dummies.push(register);
             }
         }
+        self.unlisted_dummies(&mut entry.dummies).map_err(|why| (place, why))?;
         if self.unit.kind == Some(UnitKind::Function) {
             let symbol = self.intern(header.name);
             entry.result = Some(self.type_of(symbol).map_err(|why| (place, why))?);

@@ -7,18 +7,22 @@ mod calls;
 mod control;
 mod data;
 mod declare;
+mod doubts;
 mod emit;
 mod expression;
+mod extension;
 mod intrinsic;
 mod io;
 mod layout;
 mod link;
+mod logic;
 mod scope;
 mod snippet;
 mod variable;
 
 use std::collections::{HashMap, VecDeque};
 
+pub(super) use doubts::Doubt;
 pub(super) use scope::{Class, Scope, Symbol, Word};
 pub(super) use snippet::Snippet;
 
@@ -26,6 +30,7 @@ use self::control::Block;
 use self::emit::Mark;
 use self::scope::Value;
 use super::Settings;
+use super::dialect::OneTrip;
 use super::program::{Program, Register};
 use super::source::{Place, ReadSource, SourceError, Sources};
 use super::syntax::{Bounds, Expression, Label, Statement, UnitKind};
@@ -50,7 +55,12 @@ impl Program {
             .map(|name| sources.statements(name, read, &settings))
             .collect::<Result<_, _>>()?;
         let mut compiler = Compiler::new(settings);
-        compiler.units(&decks).map_err(|(place, message)| sources.error(place, &message))?;
+        let is_77 = |text: &str| text.starts_with("CHARACTER") || text == "ENDIF";
+        compiler.is_66 = !decks.iter().flatten().any(|statement| is_77(&statement.text));
+        compiler.units(&decks).map_err(|(place, message)| {
+            let first = compiler.clash.map(|first| format!(", after {}", sources.position(first)));
+            sources.error(place, &(message + &first.unwrap_or_default()))
+        })?;
         Ok(Self { sources, ..compiler.finish(main).map_err(SourceError)? })
     }
 }
@@ -78,6 +88,13 @@ struct Draft<'a> {
     adjustable: Vec<(Place, usize, Vec<Bounds<'a>>)>,
     areas: Vec<layout::Area>,
     statement_functions: Vec<(Vec<&'a str>, Expression<'a>)>,
+    /// The variables of each NAMELIST.
+    namelists: HashMap<&'a str, Vec<&'a str>>,
+    /// The `<expression>`s of each FORMAT that has some.
+    format_values: HashMap<u32, Vec<Expression<'a>>>,
+    /// The dummies of the first header, and where dummies are kept from one call to the next.
+    first_dummies: Option<Vec<Register>>,
+    kept_dummies: Option<u32>,
     executable_seen: bool,
     blocks: Vec<(Place, Block)>,
     marks: Vec<u32>,
@@ -98,6 +115,13 @@ struct Compiler<'a> {
     /// Intrinsic functions that are passed as arguments, and so need a body.
     wrappers: Vec<(String, usize)>,
     main: Option<usize>,
+    /// Where each routine is defined, and where the first of two with one name is.
+    defined_at: HashMap<usize, Place>,
+    clash: Option<Place>,
+    /// The statement in hand.
+    place: Place,
+    /// Whether the source has nothing that came with FORTRAN 77.
+    is_66: bool,
     /// The dummies of the statement function being expanded, or the variables of an implied DO in DATA.
     bindings: Vec<(&'a str, Value)>,
     /// Where the data space begins that this compiler fills.
@@ -121,6 +145,10 @@ impl Compiler<'_> {
             strings: HashMap::new(),
             wrappers: Vec::new(),
             main: None,
+            defined_at: HashMap::new(),
+            clash: None,
+            place: Place::default(),
+            is_66: false,
             bindings: Vec::new(),
             origin: 0,
             laid_out: false,
@@ -132,6 +160,11 @@ impl Compiler<'_> {
 
     fn settings(&self) -> &Settings {
         &self.program.settings
+    }
+
+    fn loops_run_once(&self) -> bool {
+        let rule = self.settings().rules().one_trip;
+        rule == OneTrip::Always || rule == OneTrip::Before77 && self.is_66
     }
 
     /// Counts a piece of work, since statement functions and DATA loops can multiply a short source.

@@ -92,9 +92,8 @@ pub(in crate::fortran) struct Scope {
 }
 
 impl Scope {
-    pub(super) fn new(integer: Type) -> Self {
-        let rule =
-            |letter| Some(if (b'I'..=b'N').contains(&letter) { integer } else { Type::REAL });
+    pub(super) fn new(integer: Type, real: Type) -> Self {
+        let rule = |letter| Some(if (b'I'..=b'N').contains(&letter) { integer } else { real });
         Self { implicit: (b'A'..=b'Z').map(rule).collect(), ..Self::default() }
     }
 

@@ -5,7 +5,7 @@ use super::{Checked, Compiler};
 use crate::fortran::arithmetic::{Binary, Unary};
 use crate::fortran::program::{At, Op, RESULT, TextOp};
 use crate::fortran::syntax::{Expression, Reference};
-use crate::fortran::types::{Span, Type};
+use crate::fortran::types::{Cell, Span, Type};
 
 /// Where a value lies.
 #[derive(Clone, Copy)]
@@ -198,6 +198,81 @@ impl<'a> Compiler<'a> {
                 Ok(Word::In(to))
             }
         }
+    }
+
+    /// The bytes of a value as another type.
+    pub(super) fn reinterpret(&mut self, value: Value, ty: Type) -> Checked<Value> {
+        let span = self.spill(value)?;
+        let copy = self
+            .convert(Value::Word(Type::Character(None), span), Type::Character(Some(ty.size())))?;
+        let span = self.string(copy)?;
+        let at = At::within(self.register(span)?);
+        self.read(if ty.is_text() { Location::Text(ty, span) } else { Location::Number(ty, at) })
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        target: &Reference<'a>,
+        source: &Expression<'a>,
+    ) -> Checked<()> {
+        if self.whole_array(target).is_some() {
+            return self.assign_array(target, source);
+        }
+        let location = self.locate_one(target)?;
+        self.assign_at(location, source)
+    }
+
+    /// Programs keep text and integers in reals, so a real that a register would alter is moved as bytes.
+    fn assign_at(&mut self, location: Location, source: &Expression<'a>) -> Checked<()> {
+        let ty = location.ty();
+        let fragile = matches!((ty, self.settings().cell(ty)), (Type::Real(_), Cell::Foreign(_)));
+        let value = match source {
+            Expression::Reference(other) if fragile && self.is_variable(other) => {
+                let origin = self.locate_one(other)?;
+                if origin.ty() == ty {
+                    Value::Word(Type::Character(None), self.span(origin)?)
+                } else {
+                    self.read(origin)?
+                }
+            }
+            Expression::Bits(_) if fragile => {
+                let bits = self.value(source)?;
+                Value::Word(Type::Character(None), self.spill(bits)?)
+            }
+            _ => self.value(source)?,
+        };
+        let as_bytes = !ty.is_text() && value.ty().is_text() && (fragile || !value.is_constant());
+        if as_bytes && self.settings().rules().lenient {
+            if let Value::Literal(text) = &value {
+                self.check_text(text, ty);
+            }
+            let span = self.span(location)?;
+            return self.write(Location::Text(Type::Character(None), span), value);
+        }
+        self.write(location, value)
+    }
+
+    /// Fortran 90's assignment to a whole array, of one value or of an array of its type.
+    fn assign_array(&mut self, target: &Reference<'a>, source: &Expression<'a>) -> Checked<()> {
+        let (first, whole) = (self.locate(target)?, self.whole_span(target)?);
+        let pattern = match source {
+            Expression::Reference(other) if self.whole_array(other).is_some() => {
+                if self.locate(other)?.ty() != first.ty() {
+                    return Err(format!("{} and {} differ in type", target.name, other.name));
+                }
+                self.whole_span(other)?
+            }
+            _ => self.assign_at(first, source).and_then(|()| self.span(first))?,
+        };
+        self.text(TextOp::Fill, whole, pattern).map(drop)
+    }
+
+    /// The span of all that a reference stands for.
+    pub(super) fn whole_span(&mut self, reference: &Reference<'a>) -> Checked<Word> {
+        let (_, span, count) = self.memory_item(reference)?;
+        let size = self.unary(Unary::Length, span, 8)?;
+        let length = self.wide(Binary::Multiply, size, count)?;
+        self.wide(Binary::Resize, span, length)
     }
 
     pub(super) fn read(&mut self, location: Location) -> Checked<Value> {

@@ -4,8 +4,10 @@ use std::io::SeekFrom;
 
 use trapdoor_machine::pdp11::{Errno, System};
 
-use super::units::{Unit, resolve};
+use super::file::Unit;
+use super::names::{is_terminal, resolve};
 use super::{Failure, Keyword, MAX_RECORD, Specifiers};
+use crate::fortran::dialect::Storage;
 use crate::fortran::run::Process;
 use crate::fortran::types::Span;
 
@@ -23,7 +25,10 @@ impl Process {
         span: Option<Span>,
         system: &System<'_>,
     ) -> Result<Option<Vec<u8>>, Failure> {
-        Ok(span.map(|span| self.bytes(span)).transpose()?.map(|name| resolve(name, system)))
+        Ok(span
+            .map(|span| self.bytes(span))
+            .transpose()?
+            .map(|name| resolve(name, &self.program.settings, system)))
     }
 
     pub(super) fn open(
@@ -36,8 +41,25 @@ impl Process {
             [Keyword::Status, Keyword::Access, Keyword::Form, Keyword::Blank, Keyword::Position]
                 .map(|keyword| given.word(keyword, self));
         let (status, access, form, blank, position) = (status?, access?, form?, blank?, position?);
-        let name =
-            self.file_name(given.span(Keyword::File).or(given.span(Keyword::Name)), system)?;
+        let (rules, written) = (
+            self.program.settings.rules(),
+            given.span(Keyword::File).or(given.span(Keyword::Name)),
+        );
+        let plain = matches!(&*given.word(Keyword::CarriageControl, self)?, "LIST" | "NONE");
+        for device in written.into_iter().chain(given.span(Keyword::Device)) {
+            if is_terminal(self.bytes(device)?) {
+                self.units.connect_terminal(number, system)?.plain = plain;
+                return Ok(());
+            }
+        }
+        // The PDP-10 said with ACCESS what others say with STATUS, and VMS made a new version of a file.
+        let status = match (&*access, &*status) {
+            ("SEQIN" | "RANDIN", _) => "OLD",
+            ("SEQOUT", _) => "REPLACE",
+            (_, "NEW") if rules.typed_files => "REPLACE",
+            (_, status) => status,
+        };
+        let name = self.file_name(written, system)?;
         let scratch = status == "SCRATCH";
         // Opening the file that a unit has already changes only the meaning of blanks.
         if let Some(unit) = self.units.existing(number).filter(|_| !scratch)
@@ -46,12 +68,16 @@ impl Process {
             unit.blank_zero = if blank.is_empty() { unit.blank_zero } else { blank == "ZERO" };
             return Ok(());
         }
-        let direct = (access == "DIRECT").then(|| record_length(given.get(Keyword::RecordLength)));
-        let record_length = direct.transpose()?;
+        let direct = matches!(&*access, "DIRECT" | "RANDOM" | "RANDIN");
+        let unformatted =
+            matches!(&*form, "UNFORMATTED" | "BINARY" | "IMAGE") || form.is_empty() && direct;
+        let scale = if unformatted { rules.record_unit } else { 1 };
+        let length = given.get(Keyword::RecordLength).map(|length| length.saturating_mul(scale));
+        let record_length = direct.then(|| record_length(length)).transpose()?;
         let name = match name {
             _ if scratch => format!("scratch file {}.{number}", system.pid()).into(),
             Some(name) => name,
-            None => resolve(&self.units.default_name(number), system),
+            None => resolve(&self.units.default_name(number), &self.program.settings, system),
         };
         if status == "NEW" && system.files().get(&name).is_some() {
             let message = format!("{} exists already", String::from_utf8_lossy(&name));
@@ -59,7 +85,7 @@ impl Process {
         }
         let unit = self.units.connect(number, name, status != "OLD", system)?;
         unit.record_length = record_length;
-        unit.unformatted = form == "UNFORMATTED" || form.is_empty() && record_length.is_some();
+        unit.unformatted = unformatted;
         unit.blank_zero = blank == "ZERO";
         unit.associated = given.span(Keyword::AssociateVariable);
         if let Some(name) = unit.name.take_if(|_| scratch) {
@@ -75,15 +101,21 @@ impl Process {
         Ok(())
     }
 
-    /// DEC counts the length in words.
+    /// The length counts integers, but 16-bit words on a VAX, and bytes if a form is given.
     pub(super) fn define_file(
         &mut self,
         number: i64,
         given: &Specifiers<'_>,
         system: &mut System<'_>,
     ) -> Result<(), Failure> {
-        let bytes = given.get(Keyword::RecordLength).map(|words| words.saturating_mul(2));
-        let unit = self.units.connected(number, true, system)?;
+        let settings = &self.program.settings;
+        let scale = match settings.rules().storage {
+            _ if given.get(Keyword::Form).is_some() => 1,
+            Storage::Words36 | Storage::Ebcdic => settings.integer().size().into(),
+            _ => 2,
+        };
+        let bytes = given.get(Keyword::RecordLength).map(|words| words.saturating_mul(scale));
+        let unit = self.connected(number, true, system)?;
         (unit.record_length, unit.unformatted) = (Some(record_length(bytes)?), true);
         unit.associated = given.span(Keyword::AssociateVariable);
         Ok(())
@@ -101,12 +133,16 @@ impl Process {
         };
         let unit = number.and_then(|number| self.units.existing(number)).cloned();
         let name = file.or_else(|| unit.as_ref()?.name.clone());
+        if let Some(name) = name.as_ref().filter(|_| !exists) {
+            self.units.note_missing(name);
+        }
+        let truth = self.program.settings.rules().truth;
         for (&keyword, &span) in given.keywords.iter().zip(&given.values) {
             let span = Span::unpack(span);
             let value = match (keyword, &unit) {
-                (Keyword::Exist, _) => exists.into(),
-                (Keyword::Opened, _) => unit.is_some().into(),
-                (Keyword::Named, _) => name.is_some().into(),
+                (Keyword::Exist, _) => truth.value(exists),
+                (Keyword::Opened, _) => truth.value(unit.is_some()),
+                (Keyword::Named, _) => truth.value(name.is_some()),
                 (Keyword::Number, _) => number.filter(|_| unit.is_some()).unwrap_or(-1),
                 (Keyword::RecordLength, Some(Unit { record_length: Some(length), .. })) => {
                     *length as i64

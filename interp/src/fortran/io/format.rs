@@ -15,7 +15,7 @@ const MAX_NUMBER: u32 = 32767;
 /// An edit descriptor that transfers an item.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Hash)]
 pub(super) struct Field {
-    /// One of `IOZBFEDGLA`.
+    /// One of `IOZBFEDGLARQ`.
     pub letter: u8,
     pub width: Option<usize>,
     pub digits: Option<usize>,
@@ -54,14 +54,31 @@ pub(in crate::fortran) struct Format {
     pub(super) edits: Vec<Edit>,
     /// Where to go on when the edits run out before the items.
     pub(super) reversion: usize,
+    /// The text around its `<expression>`s, if it has any.
+    pieces: Vec<Vec<u8>>,
 }
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
 impl Format {
+    /// A format with a number between each two pieces, which is known when a statement begins.
+    pub fn variable(pieces: Vec<Vec<u8>>) -> Result<Self, String> {
+        Ok(Self { pieces: pieces.clone(), ..Self::parse(&pieces.join(&b'1'))? })
+    }
+
+    pub(super) fn with_values(&self, values: &[i64]) -> Result<Self, String> {
+        let numbers = values.iter().map(|value| value.max(&0).to_string()).chain([String::new()]);
+        let text = self
+            .pieces
+            .iter()
+            .zip(numbers)
+            .flat_map(|(piece, number)| [piece, number.as_bytes()].concat());
+        Self::parse(&text.collect::<Vec<_>>())
+    }
+
     /// Commas are optional, and whatever follows the last parenthesis is ignored.
     pub fn parse(text: &[u8]) -> Result<Self, String> {
-        let mut format = Self { edits: Vec::new(), reversion: 0 };
+        let mut format = Self { edits: Vec::new(), reversion: 0, pieces: Vec::new() };
         let mut text =
             text.trim_ascii_start().strip_prefix(b"(").ok_or("a format begins with (")?;
         let mut depth = 0;
@@ -142,11 +159,9 @@ fn edit(text: &[u8]) -> Parsed<'_, Edit> {
 fn counted(text: &[u8]) -> Parsed<'_, Edit> {
     let (text, count) = opt(number).parse(text)?;
     let repeat = count.unwrap_or(1);
-    if repeat == 0 {
-        return Err(nom::Err::Error(()));
-    }
-    let (text, which) = letter("(/XHIOZBFEDGLA").parse(text)?;
+    let (text, which) = letter("(/XHIOZBFEDGLARQ").parse(text)?;
     match which {
+        '(' | '/' | 'H' if repeat == 0 => Err(nom::Err::Error(())),
         '(' => Ok((text, Edit::Open { repeat })),
         '/' => Ok((text, Edit::NextRecord { repeat })),
         'X' => Ok((text, Edit::Right(repeat as usize))),
@@ -159,7 +174,7 @@ fn counted(text: &[u8]) -> Parsed<'_, Edit> {
                 _ => (text, None),
             };
             let field = Field { letter: which as u8, width, digits, exponent_digits };
-            Ok((text, Edit::Field { repeat, field }))
+            Ok((text, if repeat == 0 { Edit::Right(0) } else { Edit::Field { repeat, field } }))
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct List {
 }
 
 fn real_text(value: f64, ItemType { kind, cell }: ItemType) -> String {
-    let (width, digits, places) = if cell == Cell::Single { (16, 9, 2) } else { (25, 17, 3) };
+    let (width, digits, places) = if cell.size() < 8 { (16, 9, 2) } else { (25, 17, 3) };
     let decimals = digits - usize::from(kind != Kind::Complex);
     let modes = Modes { scale: 1, ..Modes::default() };
     let field = Field {
@@ -55,7 +55,10 @@ impl List {
         let part = |index| ty.cell.load(bytes, index * ty.cell.size()).unwrap_or(0);
         let text = match ty.kind {
             Kind::Text => return records.put(bytes),
-            Kind::Logical => (if part(0) == 0 { "F" } else { "T" }).to_owned(),
+            Kind::Logical => {
+                (if process.program.settings.rules().truth.holds(part(0)) { "T" } else { "F" })
+                    .to_owned()
+            }
             Kind::Integer => {
                 let width = match ty.cell {
                     Cell::Byte => 4,
@@ -89,12 +92,13 @@ impl List {
         self.repeated.0 -= 1;
         let Some(token) = &self.repeated.1 else { return Ok(()) };
         let modes = Modes::default();
-        let number =
-            |text| read_field::real(text, 0, ty.cell == Cell::Single, modes).map(from_real);
+        let number = |text| read_field::real(text, 0, ty.cell.is_single(), modes).map(from_real);
         let values = match ty.kind {
             Kind::Text => return Ok(process.set_text(element, &unquote(token))?),
             Kind::Integer => vec![read_field::integer(token, b'I', modes)?],
-            Kind::Logical => vec![read_field::logical(token)?],
+            Kind::Logical => {
+                vec![process.program.settings.rules().truth.value(read_field::logical(token)?)]
+            }
             Kind::Real => vec![number(token)?],
             Kind::Complex => {
                 let inside = token.strip_prefix(b"(").and_then(|token| token.strip_suffix(b")"));

@@ -2,8 +2,12 @@
 
 mod blocks;
 mod connect;
+mod fields;
+mod file;
 mod format;
 mod list;
+mod namelist;
+mod names;
 mod read_field;
 mod records;
 mod transfer;
@@ -15,8 +19,11 @@ use serde::{Deserialize, Serialize};
 use trapdoor_machine::pdp11::{Errno, System};
 
 pub(super) use format::Format;
+pub(super) use namelist::Group;
+pub(super) use names::{resolve, until_zero};
+pub(super) use records::read_terminal;
 pub(super) use transfer::Transfer;
-pub(super) use units::{Units, resolve};
+pub(super) use units::{Purpose, Units};
 
 use super::Settings;
 use super::program::Op;
@@ -40,6 +47,10 @@ pub(super) enum Keyword {
     /// The number of a compiled format.
     Format,
     FormatText,
+    /// Where a format begins that ends by itself.
+    FormatStart,
+    /// The value of one `<expression>` of the format.
+    FormatValue,
     List,
     Record,
     Advance,
@@ -50,6 +61,7 @@ pub(super) enum Keyword {
     RecordLength,
     Blank,
     Position,
+    Device,
     CarriageControl,
     AssociateVariable,
     Exist,
@@ -75,10 +87,11 @@ impl Keyword {
             "REC" => Self::Record,
             "ADVANCE" => Self::Advance,
             "FILE" => Self::File,
-            "STATUS" | "TYPE" => Self::Status,
+            "DEVICE" => Self::Device,
+            "STATUS" | "TYPE" | "DISP" | "DISPOSE" => Self::Status,
             "ACCESS" => Self::Access,
-            "FORM" => Self::Form,
-            "RECL" => Self::RecordLength,
+            "FORM" | "MODE" => Self::Form,
+            "RECL" | "RECORDSIZE" => Self::RecordLength,
             "BLANK" => Self::Blank,
             "POSITION" => Self::Position,
             "CARRIAGECONTROL" => Self::CarriageControl,
@@ -93,7 +106,10 @@ impl Keyword {
             "FORMATTED" => Self::Formatted,
             "UNFORMATTED" => Self::Unformatted,
             "NEXTREC" => Self::NextRecord,
-            "READONLY" | "SHARED" | "ACTION" | "MAXREC" => Self::Ignored,
+            "READONLY" | "SHARED" | "ACTION" | "MAXREC" | "BLOCKSIZE" | "BUFFERCOUNT"
+            | "INITIALSIZE" | "EXTENDSIZE" | "NOSPANBLOCKS" | "RECORDTYPE" | "ORGANIZATION"
+            | "DEFAULTFILE" | "DIRECTORY" | "PROTECTION" | "FILESIZE" | "VERSION" | "PAD"
+            | "DELIM" | "IOMSG" => Self::Ignored,
             _ => return None,
         })
     }
@@ -105,6 +121,7 @@ pub(super) struct Request {
     pub verb: Verb,
     /// One for each register after that of the status.
     pub keywords: Vec<Keyword>,
+    pub namelist: Option<Group>,
     pub handles_error: bool,
     pub handles_end: bool,
 }
@@ -127,11 +144,11 @@ impl Specifiers<'_> {
     /// A word such as OLD, trimmed and in capitals. Empty if it is not given.
     fn word(&self, keyword: Keyword, process: &Process) -> Result<String, Halt> {
         let text = self.span(keyword).map_or(Ok(&[][..]), |span| process.bytes(span))?;
-        Ok(String::from_utf8_lossy(text.trim_ascii()).to_ascii_uppercase())
+        Ok(String::from_utf8_lossy(until_zero(text)).to_ascii_uppercase())
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Kind {
     Integer,
     Logical,
@@ -141,7 +158,7 @@ enum Kind {
 }
 
 /// The type of an item in a list. The length of a string is in its span.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(super) struct ItemType {
     kind: Kind,
     cell: Cell,
@@ -251,6 +268,8 @@ impl Process {
                 return Err(Halt::Exit);
             }
             Err(failure) => {
+                let absent = unit.and_then(|unit| self.units.absent(unit));
+                let failure = absent.filter(|_| matches!(failure, Failure::End)).unwrap_or(failure);
                 let Halt::Fault(why) = failure.into_halt() else { return Err(Halt::Exit) };
                 let unit = unit.map(|unit| self.units.describe(unit) + ": ").unwrap_or_default();
                 return Err(Halt::Fault(unit + &why));
@@ -281,8 +300,8 @@ impl Process {
             Verb::Inquire => self.inquire(given, system),
             Verb::DefineFile => self.define_file(number, given, system),
             Verb::Rewind => self.units.existing(number).map_or(Ok(()), |unit| unit.rewind(system)),
-            Verb::Backspace => self.units.connected(number, true, system)?.backspace(system),
-            Verb::EndFile => self.units.connected(number, true, system)?.end_file(system),
+            Verb::Backspace => self.connected(number, true, system)?.backspace(system),
+            Verb::EndFile => self.connected(number, true, system)?.end_file(system),
         }
     }
 }

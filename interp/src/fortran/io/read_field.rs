@@ -28,11 +28,11 @@ pub(super) fn integer(field: &[u8], letter: u8, modes: Modes) -> Result<i64, Fai
     }
 }
 
-pub(super) fn logical(field: &[u8]) -> Result<i64, Failure> {
+pub(super) fn logical(field: &[u8]) -> Result<bool, Failure> {
     let text = field.trim_ascii_start();
     match text.strip_prefix(b".").unwrap_or(text).first().map(u8::to_ascii_uppercase) {
-        Some(b'T') => Ok(1),
-        Some(b'F') => Ok(0),
+        Some(b'T') => Ok(true),
+        Some(b'F') => Ok(false),
         _ => Err(Failure::bad_data("T or F", field)),
     }
 }

@@ -6,6 +6,7 @@ use trapdoor_machine::pdp11::{STDERR, System};
 
 use super::units::STANDARD_ERROR;
 use super::{Failure, MAX_RECORD};
+use crate::fortran::dialect::Storage;
 use crate::fortran::run::{Halt, Process};
 use crate::fortran::types::Span;
 
@@ -27,6 +28,17 @@ pub(super) struct Records {
 }
 
 impl Records {
+    /// A record that is all there is to read.
+    pub fn of_text(bytes: Vec<u8>) -> Self {
+        Self {
+            device: Device::Memory(Span::OMITTED, 0),
+            formatted: true,
+            bytes,
+            position: 0,
+            wanted: false,
+        }
+    }
+
     pub fn put(&mut self, text: &[u8]) -> Result<(), Failure> {
         let end = self.position.saturating_add(text.len());
         if end > MAX_RECORD {
@@ -64,11 +76,23 @@ impl Records {
                 process.bytes(self.next_in_memory().ok_or(Failure::End)?)?.to_vec()
             }
             Device::Unit(number) => {
-                let unit = process.units.connected(number, false, system)?;
+                let (program, unit) =
+                    (process.program.clone(), process.connected(number, false, system)?);
+                if let Some(name) = unit.name.clone().filter(|_| unit.absent) {
+                    process.units.note_missing(&name);
+                }
+                let unit = process.connected(number, false, system)?;
                 match (unit.record_length, self.formatted) {
                     (Some(length), _) => unit.read_direct(length, system)?,
-                    (None, false) => unit.read_unformatted(&process.program.settings, system)?,
-                    (None, true) if unit.fd.is_some() => unit.read_line(system)?,
+                    (None, false) => unit.read_unformatted(&program.settings, system)?,
+                    (None, true) if unit.fd.is_some() => {
+                        let mut line = unit.read_line(system)?;
+                        // DEC's systems passed over the form feeds between pages, and the zeros that filled words.
+                        line.retain(|byte| {
+                            !(program.settings.rules().typed_files && b"\0\x0C".contains(byte))
+                        });
+                        line
+                    }
                     (None, true) => read_terminal(process, system)?,
                 }
             }
@@ -95,16 +119,18 @@ impl Records {
             return Ok(process.set_text(room.ok_or_else(too_long)?, &record)?);
         };
 
-        let unit = process.units.connected(number, true, system)?;
+        let (program, unit) = (process.program.clone(), process.connected(number, true, system)?);
+        unit.absent = false;
         match (unit.record_length, self.formatted) {
             (Some(length), _) if record.len() > length => Err(too_long()),
             (Some(length), _) => {
                 record.resize(length, if self.formatted { b' ' } else { 0 });
                 unit.write_direct(&record, system)
             }
-            (None, false) => unit.write_unformatted(&record, &process.program.settings, system),
+            (None, false) => unit.write_unformatted(&record, &program.settings, system),
             (None, true) if unit.fd.is_none() && number != STANDARD_ERROR => {
-                print(&record, ends_line, process)
+                let controls = program.settings.carriage_control && !unit.plain;
+                print(record, ends_line, controls, process)
             }
             (None, true) => {
                 record.extend(ends_line.then_some(b'\n'));
@@ -117,7 +143,10 @@ impl Records {
     }
 }
 
-fn read_terminal(process: &mut Process, system: &mut System<'_>) -> Result<Vec<u8>, Failure> {
+pub(in crate::fortran) fn read_terminal(
+    process: &mut Process,
+    system: &mut System<'_>,
+) -> Result<Vec<u8>, Failure> {
     let mut input = process.streams.input(system);
     let (mut line, end) = input.until(b"\n")?;
     input.commit();
@@ -129,20 +158,43 @@ fn read_terminal(process: &mut Process, system: &mut System<'_>) -> Result<Vec<u
         (_, false) => {}
     }
     line.pop_if(|last| *last == b'\r');
-    process.units.line_open = false;
+    let settings = &process.program.settings;
+    if settings.capital_keys || settings.rules().capital_keys {
+        line.make_ascii_uppercase();
+    }
+    (process.units.line_open, process.units.asks_for_core) = (false, false);
+    process.library.readings = 0;
     Ok(line)
 }
 
-fn print(mut record: &[u8], ends_line: bool, process: &mut Process) -> Result<(), Failure> {
-    if process.program.settings.carriage_control {
-        let newlines = match record.split_off_first() {
+/// With `controls`, the first character moves the paper.
+fn print(
+    mut record: Vec<u8>,
+    mut ends_line: bool,
+    controls: bool,
+    process: &mut Process,
+) -> Result<(), Failure> {
+    let rules = process.program.settings.rules();
+    if controls {
+        let control = (!record.is_empty()).then(|| record.remove(0));
+        let open = usize::from(process.units.line_open);
+        let newlines = match control {
             Some(b'+') => 0,
-            Some(b'0' | b'1') => 1 + usize::from(process.units.line_open),
-            _ => process.units.line_open.into(),
+            Some(b'0' | b'1') => open + 1,
+            Some(b'-') if rules.storage == Storage::Ebcdic => open + 2,
+            _ => open,
         };
-        process.streams.print(&b"\n\n"[..newlines])?;
+        ends_line &= !(rules.dollar_prompts && control == Some(b'$'));
+        process.streams.print(&b"\n\n\n"[..newlines])?;
+    }
+    if rules.text_ends_in_zero {
+        record.retain(|&byte| byte != 0);
+    }
+    if rules.core_images {
+        let text = String::from_utf8_lossy(&record).to_ascii_uppercase().replace('-', " ");
+        process.units.asks_for_core |= text.contains("CORE IMAGE");
     }
     process.units.line_open = !ends_line;
-    process.streams.print(record)?;
+    process.streams.print(&record)?;
     Ok(process.streams.print(&b"\n"[..ends_line.into()])?)
 }

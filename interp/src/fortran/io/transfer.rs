@@ -8,13 +8,14 @@ use trapdoor_machine::pdp11::System;
 
 use super::format::{Edit, Field, Format};
 use super::list::List;
+use super::namelist::Namelist;
 use super::records::{Device, Records};
-use super::write_field::{self, Modes};
-use super::{BAD_FORMAT, Failure, ItemType, Keyword, Kind, Recovery, Specifiers, read_field};
-
+use super::write_field::Modes;
+use super::{BAD_FORMAT, Failure, ItemType, Keyword, Recovery, Specifiers};
+use crate::fortran::dialect::Storage;
 use crate::fortran::program::{Op, Program};
 use crate::fortran::run::{Halt, Process};
-use crate::fortran::types::{Cell, Span, from_real, real};
+use crate::fortran::types::Span;
 
 /// The edits and rounds of one statement. It counts as a single step, so it must end by itself.
 const MAX_WORK: u32 = 20_000_000;
@@ -23,6 +24,7 @@ const MAX_WORK: u32 = 20_000_000;
 enum Style {
     Formatted(Arc<Format>),
     List(List),
+    Namelist(Namelist),
     Unformatted,
 }
 
@@ -45,8 +47,49 @@ pub(in crate::fortran) struct Transfer {
     ends_line: bool,
 }
 
-fn bad_format(message: impl Into<String>) -> Failure {
+pub(super) fn bad_format(message: impl Into<String>) -> Failure {
     Failure::Error(BAD_FORMAT, message.into())
+}
+
+impl Style {
+    fn of(given: &Specifiers<'_>, recovery: Recovery, process: &Process) -> Result<Self, Failure> {
+        const LONGEST_FORMAT: usize = 1 << 15;
+        let program = &process.program;
+        let text = match (given.span(Keyword::FormatText), given.span(Keyword::FormatStart)) {
+            (Some(text), _) => Some(process.bytes(text)?),
+            (_, Some(Span { address, .. })) => {
+                let length = process.memory.len().saturating_sub(address).min(LONGEST_FORMAT);
+                Some(process.bytes(Span { address, length })?)
+            }
+            _ => None,
+        };
+        let format = match (given.get(Keyword::Format), text) {
+            (Some(number), _) => {
+                let pairs = given.keywords.iter().zip(&given.values);
+                let values: Vec<_> = pairs
+                    .filter(|pair| *pair.0 == Keyword::FormatValue)
+                    .map(|pair| *pair.1)
+                    .collect();
+                match &program.formats[number as usize] {
+                    format if values.is_empty() => return Ok(Self::Formatted(format.clone())),
+                    format => format.with_values(&values),
+                }
+            }
+            // IBM's run-time reported a text that is no format, and went on.
+            (_, Some(text @ [b'A'..=b'Z', ..]))
+                if program.settings.rules().storage == Storage::Ebcdic && text.len() < 133 =>
+            {
+                Format::parse(&[format!("(1X,{}H", text.len()).as_bytes(), text, b")"].concat())
+            }
+            (_, Some(text)) => Format::parse(text),
+            _ if given.get(Keyword::List).is_some() => return Ok(Self::List(List::default())),
+            _ if program.requests[recovery.request as usize].namelist.is_some() => {
+                return Ok(Self::Namelist(Namelist::default()));
+            }
+            _ => return Ok(Self::Unformatted),
+        };
+        Ok(Self::Formatted(format.map_err(bad_format)?.into()))
+    }
 }
 
 impl Transfer {
@@ -57,14 +100,7 @@ impl Transfer {
         process: &mut Process,
         system: &mut System<'_>,
     ) -> Result<Self, Failure> {
-        let style = match (given.get(Keyword::Format), given.span(Keyword::FormatText)) {
-            (Some(number), _) => Style::Formatted(process.program.formats[number as usize].clone()),
-            (_, Some(text)) => {
-                Style::Formatted(Format::parse(process.bytes(text)?).map_err(bad_format)?.into())
-            }
-            _ if given.get(Keyword::List).is_some() => Style::List(List::default()),
-            _ => Style::Unformatted,
-        };
+        let style = Style::of(given, recovery, process)?;
         let (formatted, mut modes) = (!matches!(style, Style::Unformatted), Modes::default());
         let device = match (given.span(Keyword::Buffer), given.get(Keyword::RecordLength)) {
             (Some(buffer), Some(length)) => {
@@ -76,7 +112,7 @@ impl Transfer {
             (None, _) => {
                 let number = given.get(Keyword::Unit).unwrap_or(-1);
 
-                let unit = process.units.connected(number, writing, system)?;
+                let unit = process.connected(number, writing, system)?;
                 modes.blank_zero = unit.blank_zero;
                 match (given.get(Keyword::Record), unit.record_length) {
                     (Some(record), Some(_)) => unit.next_record = record,
@@ -168,11 +204,12 @@ impl Transfer {
                     let Some(field) = self.next_field(&format, true, process, system)? else {
                         break;
                     };
+                    let rules = process.program.settings.rules();
                     let bytes = process.bytes_mut(part.step(self.done))?;
                     if self.writing {
-                        self.write(field, ty, bytes)
+                        self.records.write(field, ty, bytes, self.modes, rules)
                     } else {
-                        self.read(field, ty, bytes)
+                        self.records.read(field, ty, bytes, self.modes, rules)
                     }?;
                     self.done += 1;
                 }
@@ -188,6 +225,7 @@ impl Transfer {
                     self.done += 1;
                 }
             }
+            Style::Namelist(namelist) => namelist.add(ty, first, count),
             Style::Unformatted if self.writing => self.records.put(process.bytes(whole)?)?,
             Style::Unformatted => {
                 self.records.fetch(process, system)?;
@@ -204,6 +242,15 @@ impl Transfer {
     fn finish(&mut self, process: &mut Process, system: &mut System<'_>) -> Result<(), Failure> {
         if let Style::Formatted(format) = &self.style {
             self.next_field(&format.clone(), false, process, system)?;
+        }
+        let program = process.program.clone();
+        if let (Style::Namelist(namelist), Some(group)) =
+            (&mut self.style, &program.requests[self.recovery.request as usize].namelist)
+        {
+            match self.writing {
+                true => namelist.write(group, &mut self.records, process, system)?,
+                false => namelist.read(group, &mut self.records, process, system)?,
+            }
         }
         if self.writing {
             self.records.send(self.ends_line, process, system)?;
@@ -281,64 +328,6 @@ impl Transfer {
                 Edit::PlusSigns(on) => self.modes.plus_signs = on,
                 Edit::BlankZero(on) => self.modes.blank_zero = on,
             }
-        }
-    }
-
-    fn write(&mut self, field: Field, ty: ItemType, bytes: &[u8]) -> Result<(), Failure> {
-        let value = ty.cell.load(bytes, 0).unwrap_or(0);
-        let text = match treatment(field, ty)? {
-            Kind::Text => {
-                let width = field.width.unwrap_or(bytes.len());
-                self.records.put(&vec![b' '; width.saturating_sub(bytes.len())])?;
-                return self.records.put(&bytes[..width.min(bytes.len())]);
-            }
-            Kind::Integer => write_field::integer(value, ty.cell.size(), field, self.modes),
-            Kind::Logical => write_field::logical(value != 0, field),
-            Kind::Real | Kind::Complex => write_field::real(real(value), field, self.modes),
-        };
-        self.records.put(text.as_bytes())
-    }
-
-    fn read(&mut self, field: Field, ty: ItemType, bytes: &mut [u8]) -> Result<(), Failure> {
-        let kind = treatment(field, ty)?;
-        if kind == Kind::Text {
-            let width = field.width.unwrap_or(bytes.len());
-            let text = self.records.take(width).get(width.saturating_sub(bytes.len())..);
-            bytes.fill(b' ');
-            bytes.iter_mut().zip(text.unwrap_or_default()).for_each(|(to, from)| *to = *from);
-            return Ok(());
-        }
-        // A comma ends a field early.
-        let width = field.width.unwrap_or(self.records.rest().len());
-        let comma = self.records.rest().iter().take(width).position(|&byte| byte == b',');
-        let text = self.records.take(comma.map_or(width, |comma| comma + 1));
-        let text = &text[..comma.unwrap_or(text.len())];
-        let value = match kind {
-            Kind::Integer => read_field::integer(text, field.letter, self.modes)?,
-            Kind::Logical => read_field::logical(text)?,
-            _ => {
-                let (decimals, single) = (field.digits.unwrap_or(0), ty.cell == Cell::Single);
-                from_real(read_field::real(text, decimals, single, self.modes)?)
-            }
-        };
-        ty.cell.store(bytes, 0, value);
-        Ok(())
-    }
-}
-
-/// What a field makes of an item. A takes anything as characters, and integers and logicals mix.
-fn treatment(field: Field, ty: ItemType) -> Result<Kind, Failure> {
-    match (field.letter, ty.kind) {
-        (b'A', _) => Ok(Kind::Text),
-        (b'G', kind) | (b'F' | b'E' | b'D', kind @ (Kind::Real | Kind::Complex)) => Ok(kind),
-        (b'L', Kind::Integer | Kind::Logical) => Ok(Kind::Logical),
-        (b'I' | b'O' | b'Z' | b'B', Kind::Integer | Kind::Logical) => Ok(Kind::Integer),
-        (letter, kind) => {
-            let kind = format!("{kind:?}").to_lowercase();
-            Err(bad_format(format!(
-                "the format has {} where the item is {kind}",
-                char::from(letter)
-            )))
         }
     }
 }

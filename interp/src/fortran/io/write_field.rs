@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::Field;
+use crate::fortran::foreign::WORD;
+use crate::fortran::types::unsigned;
 
 /// What earlier edits have set for later fields.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -27,14 +29,18 @@ fn sign(negative: bool, modes: Modes) -> &'static str {
 
 /// `bytes` is the size of the integer, whose bits the octal, hexadecimal and binary forms show.
 pub(super) fn integer(value: i64, bytes: usize, field: Field, modes: Modes) -> String {
-    let bits = value as u64 & u64::MAX >> (64 - 8 * bytes);
+    let bits = unsigned(value, bytes as u8);
     let (sign, digits) = match field.letter {
         b'O' => ("", format!("{bits:o}")),
         b'Z' => ("", format!("{bits:X}")),
         b'B' => ("", format!("{bits:b}")),
         _ => (sign(value < 0, modes), value.unsigned_abs().to_string()),
     };
-    let width = field.width.unwrap_or(if bytes <= 2 { 7 } else { 12 });
+    let width = field.width.unwrap_or(match bytes as u8 {
+        ..=2 => 7,
+        WORD => 15,
+        _ => 12,
+    });
     match field.digits.filter(|_| field.letter != b'G') {
         Some(0) if value == 0 => fit("", width),
         least => fit(&format!("{sign}{digits:0>0$}", least.unwrap_or(0)), width),

@@ -56,7 +56,11 @@ pub(super) fn find(name: &str) -> Option<Body> {
             let ([major, minor], edit) = (call.integers()?, char::from(call.bytes(2, 1)?[0]));
             call.print(format!(" V{major}.{minor:2}{edit}\n"))
         },
-        "RESTOR" => |call| call.print(" Restore by starting with 'dungeon r'\n"),
+        "RESTOR" => |call| {
+            let advice = " (Here: quit, and start Trapdoor again with --restore.)\n";
+            call.print(" Restore by starting with 'dungeon r'\n")?;
+            call.print(if call.process.program.settings.advises { advice } else { "" })
+        },
         "NOGDT" => |call| call.print(" Sorry, no debugger available in this version.\n"),
         "BUG" => |call| {
             let [error, parameter] = call.integers()?;
@@ -90,7 +94,10 @@ fn words(call: &Call<'_, '_>, index: usize) -> Result<Span, Halt> {
 fn listen(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     if !std::mem::replace(&mut call.process.library.listening, true) {
         let file = |call: &Call<'_, '_>, name: &str| {
-            call.system.files().get(resolve(name.as_bytes(), call.system)).map(<[u8]>::to_vec)
+            call.system
+                .files()
+                .get(resolve(name.as_bytes(), &call.process.program.settings, call.system))
+                .map(<[u8]>::to_vec)
         };
         call.complain("Yawn... ")?;
         let missing = || Halt::Fault(format!("{INDEX_FILE} is not in the program's folder"));
@@ -277,7 +284,10 @@ fn next_message(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     let (line, end) = input.until(b"\n~")?;
     input.commit();
     if let Some(game) = saved {
-        let file = call.system.open(resolve(SAVE_FILE.as_bytes(), call.system), Open::Create)?;
+        let file = call.system.open(
+            resolve(SAVE_FILE.as_bytes(), &call.process.program.settings, call.system),
+            Open::Create,
+        )?;
         call.system.write(file, &game)?;
         call.system.close(file)?;
     }

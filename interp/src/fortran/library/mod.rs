@@ -2,15 +2,23 @@
 //!
 //! A routine that has to wait for input is simply called again, so it changes nothing until it has all it needs.
 
+mod call;
+mod clock;
+mod cms;
+mod dec;
 mod dungeon;
 mod standard;
+mod tops10;
+mod unix;
+mod vms;
 
 use serde::{Deserialize, Serialize};
-use trapdoor_machine::pdp11::System;
+
+pub(super) use call::Call;
 
 use super::Settings;
-use super::run::{Halt, Input, Process};
-use super::types::{Span, Type};
+use super::run::Halt;
+use super::types::{Span, Type, from_real};
 
 /// A set of routines that a recipe can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Hash)]
@@ -20,6 +28,18 @@ pub enum Library {
     UnixRandom,
     /// What Dungeon's three processes had in C.
     DungeonPipes,
+    /// What every dialect has.
+    Standard,
+    /// That of Berkeley's f77, g77 and gfortran.
+    Unix,
+    /// What DEC's FORTRANs shared.
+    Dec,
+    /// The system services and run-time library of VMS.
+    Vms,
+    /// The PDP-10's FORLIB.
+    Tops10,
+    /// What a program under IBM's CMS could call.
+    Cms,
 }
 
 type Body = fn(&mut Call<'_, '_>) -> Result<Outcome, Halt>;
@@ -27,24 +47,54 @@ type Body = fn(&mut Call<'_, '_>) -> Result<Outcome, Halt>;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Builtin {
     body: Body,
-    /// Its type, where that does not depend on the caller's declaration.
+    /// Its type as a byte machine has it, where that does not depend on the caller's declaration.
     result: Option<Type>,
+    /// The names of its arguments, if a call may use them.
+    pub keywords: &'static [&'static str],
+    /// Whether only machines with 32 bits had it.
+    recent: bool,
+}
+
+/// A subroutine, or a function that gives an integer or a logical.
+fn routine(body: Body) -> Builtin {
+    Builtin { body, result: None, keywords: &[], recent: false }
+}
+
+fn function(result: Type, body: Body) -> Builtin {
+    Builtin { result: Some(result), ..routine(body) }
+}
+
+fn real_function(body: Body) -> Builtin {
+    function(Type::Real(4), body)
 }
 
 impl Builtin {
     pub fn find(name: &str, settings: &Settings) -> Option<Self> {
-        let asked_for = settings.libraries.iter().find_map(|library| match library {
-            Library::UnixRandom => standard::unix_random(name),
-            Library::DungeonPipes => dungeon::find(name),
-        });
-        let body = asked_for.or_else(|| standard::find(name))?;
-        Some(Self { body, result: standard::REAL_FUNCTIONS.contains(&name).then_some(Type::REAL) })
+        settings.libraries.iter().chain(settings.rules().libraries).find_map(
+            |library| match library {
+                Library::UnixRandom => standard::unix_random(name).map(routine),
+                Library::DungeonPipes => dungeon::find(name).map(routine),
+                Library::Standard => standard::find(name),
+                Library::Unix => unix::find(name).map(|found| Self { recent: true, ..found }),
+                Library::Dec => dec::find(name),
+                Library::Vms => vms::find(name),
+                Library::Tops10 => tops10::find(name),
+                Library::Cms => cms::find(name),
+            },
+        )
+    }
+
+    pub fn needs_long_integers(&self) -> bool {
+        self.recent
     }
 
     /// Every other function gives an integer or a logical, which are alike in a register.
     pub fn result(&self, declared: Option<Type>, settings: &Settings) -> Type {
-        let logical = declared.filter(|ty| matches!(ty, Type::Logical(_)));
-        self.result.or(logical).unwrap_or(settings.integer())
+        match (self.result, declared) {
+            (Some(Type::Real(bytes)), _) => Type::Real(settings.sized(bytes)),
+            (Some(ty), _) | (None, Some(ty @ Type::Logical(_))) => ty,
+            (None, _) => settings.integer(),
+        }
     }
 
     pub fn run(&self, call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
@@ -66,6 +116,11 @@ fn value(value: i64) -> Result<Outcome, Halt> {
     Ok(Outcome { value, ..Outcome::default() })
 }
 
+/// The value of a REAL function.
+fn fraction(number: f64) -> Result<Outcome, Halt> {
+    value(from_real((number as f32).into()))
+}
+
 fn done() -> Result<Outcome, Halt> {
     value(0)
 }
@@ -73,66 +128,31 @@ fn done() -> Result<Outcome, Halt> {
 /// What the routines remember.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
-    arguments: Vec<String>,
-    /// The time of day.
+    pub arguments: Vec<String>,
+    /// The time of day, and the days since the usual date.
     seconds: u32,
+    pub days: u32,
+    /// How often the clock has been read since the keyboard was.
+    pub readings: u32,
+    /// That of the generators that programs do not seed, so that it comes from the clock.
+    system_seed: u32,
     unix_seed: u32,
     minimal_seed: u32,
-    /// Whether `listen` has sent the files that come before the keyboard.
+    /// Whether a routine that waits for the keyboard has sent what comes first.
     listening: bool,
 }
 
 impl State {
     pub fn new(arguments: Vec<String>, seconds: u32) -> Self {
-        Self { arguments, seconds, unix_seed: 1, minimal_seed: 1, listening: false }
-    }
-}
-
-/// A call on a routine.
-pub(super) struct Call<'a, 's> {
-    pub process: &'a mut Process,
-    pub system: &'a mut System<'s>,
-    pub arguments: Vec<Span>,
-}
-
-impl<'s> Call<'_, 's> {
-    fn argument(&self, index: usize) -> Result<Span, Halt> {
-        let missing =
-            || Halt::Fault(format!("the library routine needs an argument {}", index + 1));
-        self.arguments.get(index).copied().ok_or_else(missing)
-    }
-
-    fn integer(&self, index: usize) -> Result<i64, Halt> {
-        self.process.integer(self.argument(index)?)
-    }
-
-    fn integers<const N: usize>(&self) -> Result<[i64; N], Halt> {
-        let mut values = [0; N];
-        for (index, value) in values.iter_mut().enumerate() {
-            *value = self.integer(index)?;
+        Self {
+            arguments,
+            seconds,
+            days: 0,
+            readings: 0,
+            system_seed: 524_287 + seconds,
+            unix_seed: 1,
+            minimal_seed: 1,
+            listening: false,
         }
-        Ok(values)
-    }
-
-    fn set_integer(&mut self, index: usize, value: i64) -> Result<(), Halt> {
-        self.process.set_integer(self.argument(index)?, value)
-    }
-
-    /// The `length` bytes at an argument, whatever its own size.
-    fn bytes(&self, index: usize, length: i64) -> Result<&[u8], Halt> {
-        self.process.bytes(Span::new(self.argument(index)?.address as i64, length))
-    }
-
-    fn input(&mut self) -> Input<'_, 's> {
-        self.process.streams.input(self.system)
-    }
-
-    fn print(&mut self, text: impl AsRef<[u8]>) -> Result<Outcome, Halt> {
-        self.process.streams.print(text.as_ref())?;
-        done()
-    }
-
-    fn complain(&mut self, line: &str) -> Result<(), Halt> {
-        Ok(self.system.write(trapdoor_machine::pdp11::STDERR, format!("{line}\n").as_bytes())?)
     }
 }

@@ -1,52 +1,46 @@
 //! The routines that Unix, DEC and GNU compilers supply: the clock, random numbers, arguments and exit.
 
-use trapdoor_machine::pdp11::clock;
-
-use super::{Body, Call, Outcome, done, value};
-use crate::fortran::io::Failure;
+use super::clock::Moment;
+use super::{Body, Builtin, Call, Library, Outcome, done, fraction, real_function, routine, value};
+use crate::fortran::io::{Failure, Purpose};
 use crate::fortran::run::Halt;
-use crate::fortran::types::{Cell, from_real, real};
-
-pub(super) const REAL_FUNCTIONS: [&str; 3] = ["RAN", "RAND", "SECNDS"];
 
 /// An ordinary user: programs give the superuser special powers.
-const USER: i64 = 100;
+pub(super) const USER: i64 = 100;
 
-pub(super) fn find(name: &str) -> Option<Body> {
+pub(super) fn find(name: &str) -> Option<Builtin> {
+    match name {
+        "SECNDS" => Some(real_function(|call| fraction(call.now().of_day as f64 - call.real(0)?))),
+        "RAN" => Some(real_function(dec_random)),
+        "RAND" => Some(real_function(rand)),
+        _ => plain(name).map(routine),
+    }
+}
+
+fn plain(name: &str) -> Option<Body> {
     Some(match name {
         "EXIT" => |_| Err(Halt::Exit),
         "ABORT" => |_| Err(Halt::Fault("the program called ABORT".into())),
         "FLUSH" | "SLEEP" | "UNBUF" => |_| done(),
         "GETUID" => |_| value(USER),
-        "SYSTEM" => |call| {
-            call.complain("Trapdoor runs no shell commands.")?;
-            value(-1)
-        },
+        "SYSTEM" => refuse_command,
         "IARGC" => |call| value(call.process.library.arguments.len() as i64),
         "GETARG" => argument,
         "ITIME" => |call| {
-            let seconds = i64::from(call.process.library.seconds);
-            give_three(call, [seconds / 3600 % 24, seconds / 60 % 60, seconds % 60])
+            let time = call.now().time();
+            give_three(call, time)
         },
         "IDATE" => |call| {
-            let [year, month, day] = [clock::YEAR, clock::MONTH, clock::DAY].map(i64::from);
+            let Moment { year, month, day, .. } = call.now();
             let dec = call.arguments.len() > 1;
             give_three(call, if dec { [month, day, year % 100] } else { [day, month, year] })
         },
-        "SECNDS" => |call| {
-            let since = real(Cell::Single.load(call.bytes(0, 4)?, 0).unwrap_or(0));
-            fraction(f64::from(call.process.library.seconds) - since)
-        },
-        "RAN" => dec_random,
         "SRAND" => |call| {
             call.process.library.minimal_seed = minimal_seed(call.integer(0)?);
             done()
         },
         "IRAND" => |call| value(minimal_random(call)?.into()),
-        "RAND" => |call| {
-            let top_bits = minimal_random(call)?.wrapping_sub(1) & !0x1FF;
-            fraction(f64::from(top_bits) / 2f64.powi(31))
-        },
+        "MVBITS" => move_bits,
         "ASSIGN" => assign,
         "CLOSE" => |call| {
             let unit = call.integer(0)?;
@@ -74,8 +68,36 @@ pub(super) fn unix_random(name: &str) -> Option<Body> {
     })
 }
 
-fn fraction(number: f64) -> Result<Outcome, Halt> {
-    value(from_real((number as f32).into()))
+pub(super) fn refuse_command(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
+    call.complain("Trapdoor runs no shell commands.")?;
+    value(-1)
+}
+
+/// `MVBITS (from, position, length, to, position)`.
+fn move_bits(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
+    let [from, start, length, to, place] = call.integers()?;
+    let [start, length, place] = [start, length, place].map(|bits| bits.clamp(0, 63));
+    let mask = !(-1 << length);
+    call.set_integer(3, to & !(mask << place) | (from >> start & mask) << place)?;
+    done()
+}
+
+pub(super) fn rand(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
+    let top_bits = minimal_random(call)?.wrapping_sub(1) & !0x1FF;
+    fraction(f64::from(top_bits) / 2f64.powi(31))
+}
+
+/// The PDP-10's generator, which also serves where a system's own is not documented. Below 1 even as a REAL.
+pub(super) fn system_random(call: &mut Call<'_, '_>) -> f64 {
+    let seed = &mut call.process.library.system_seed;
+    *seed = (u64::from(*seed) * 630_360_016 % 0x7FFF_FFFF) as u32;
+    f64::from(*seed >> 7) / 2f64.powi(24)
+}
+
+pub(super) fn seed_system(call: &mut Call<'_, '_>, seed: i64) -> Result<Outcome, Halt> {
+    let seed = seed.rem_euclid(0x7FFF_FFFF) as u32;
+    call.process.library.system_seed = if seed == 0 { 524_287 } else { seed };
+    done()
 }
 
 /// Fills three arguments, or an array of three.
@@ -87,7 +109,7 @@ fn give_three(call: &mut Call<'_, '_>, values: [i64; 3]) -> Result<Outcome, Halt
     done()
 }
 
-fn argument(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
+pub(super) fn argument(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     let text = match call.integer(0)? {
         0 => call.process.name.to_string(),
         number => {
@@ -102,16 +124,18 @@ fn argument(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
 /// `CALL ASSIGN (unit, name, length)`.
 fn assign(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     let given = call.integer(2).ok().filter(|&length| length > 0);
-    let name = call.bytes(1, given.unwrap_or(call.argument(1)?.length as i64))?.to_vec();
-    let unit = call.integer(0)?;
-    call.process.units.assign(unit, &name, call.system).map_err(Failure::into_halt)?;
-    done()
+    let name = given.map_or_else(|| call.text(1), |length| call.bytes(1, length))?.to_vec();
+    call.assign(call.integer(0)?, &name, Purpose::Either)
 }
 
 /// RAN with two words of seed is the PDP-11's RANDU; with one, it is the VAX's generator.
-fn dec_random(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
+pub(super) fn dec_random(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     const RANDU: u32 = 65539;
-    if call.arguments.len() == 1 {
+    // GNU's RAN is its RAND, and is called with 0.
+    let gnu = call.process.program.settings.rules().libraries.contains(&Library::UnixRandom);
+    if gnu && call.arguments.len() < 2 && call.integer(0).unwrap_or(0) == 0 {
+        return rand(call);
+    } else if call.arguments.len() == 1 {
         let seed = (call.integer(0)? as u32).wrapping_mul(69069).wrapping_add(1);
         call.set_integer(0, seed.into())?;
         return fraction(f64::from(seed >> 8) / 2f64.powi(24));

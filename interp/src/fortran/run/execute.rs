@@ -1,7 +1,7 @@
 //! The inner loop: every operation that needs only memory and registers.
 
 use super::{Halt, text};
-use crate::fortran::program::{At, Op};
+use crate::fortran::program::{At, Op, TextOp};
 use crate::fortran::types::{Cell, Span, wrap};
 
 /// What one call works on.
@@ -102,7 +102,16 @@ impl Core<'_> {
                 }
                 Op::Text { kind, to, left, right } => {
                     let spans = [r!(left), r!(right)].map(Span::unpack);
-                    r!(to) = attempt!(text::apply(kind, spans, memory, self.top));
+                    // Most comparisons are settled by the first character.
+                    let first = |span: Span| memory.get(span.range()).and_then(<[u8]>::first);
+                    r!(to) = match (kind, first(spans[0]), first(spans[1])) {
+                        (TextOp::Compare, Some(one), Some(other))
+                            if one != other || spans[0].length + spans[1].length == 2 =>
+                        {
+                            one.cmp(other) as i64
+                        }
+                        _ => attempt!(text::apply(kind, spans, memory, self.top)),
+                    };
                 }
                 Op::Jump { target } => jump!(target),
                 Op::JumpIf { test, left, right, target } => {
@@ -135,7 +144,8 @@ impl Core<'_> {
                 | Op::Finish
                 | Op::Report { .. }
                 | Op::Stop
-                | Op::NoLabel => break Ok(()),
+                | Op::NoLabel
+                | Op::Undefined => break Ok(()),
             }
             at_op += 1;
         };

@@ -1,17 +1,19 @@
 //! A running program: its data space, registers, calls and open units.
 
+mod core_image;
 mod execute;
+mod state;
 mod streams;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use trapdoor_machine::Fault;
 use trapdoor_machine::pdp11::{self, Errno, Pause, System};
 
+pub use core_image::CORE_IMAGE;
 pub(super) use execute::Core;
 pub(super) use streams::{Input, Streams};
 pub(super) use text::compare_padded;
@@ -94,6 +96,9 @@ pub(super) struct Process {
     pub library: library::State,
     /// Whether to pause before the next statement.
     pub pauses: bool,
+    /// Whether to pause rather than end, so that a rehearsal can look at what is left.
+    pub lingers: bool,
+    begun: bool,
     ending: bool,
 }
 
@@ -113,8 +118,10 @@ impl Process {
             streams: Streams::default(),
             units: Units::new(program.settings.dialect),
             transfers: Vec::new(),
-            library: library::State::new(arguments, seconds),
+            library: library::State::new(arguments, seconds % program.settings.rules().day_length),
             pauses: false,
+            lingers: false,
+            begun: false,
             ending: false,
             program: program.clone(),
         };
@@ -243,8 +250,10 @@ impl Process {
                 return Err(Halt::Fault(why.into()));
             }
         };
-        let arguments = self.registers[arguments].iter().map(|&span| Span::unpack(span)).collect();
-        let outcome = builtin.run(&mut Call { process: self, system, arguments })?;
+        let spans = self.registers[arguments].iter().map(|&span| Span::unpack(span));
+        let (counts, arguments) = spans.partition(|span| span.length == Span::COUNT);
+        let room = Span::unpack(self.registers[result]);
+        let outcome = builtin.run(&mut Call { process: self, system, arguments, counts, room })?;
         let Outcome { value, callback, again } = outcome;
         self.registers[result] = value;
         let resume = self.next + usize::from(!again);
@@ -271,6 +280,9 @@ impl Process {
         self.streams.flush(system)?;
         if self.ending {
             return Err(Halt::Exit);
+        }
+        if !std::mem::replace(&mut self.begun, true) {
+            self.load_core_image(system)?;
         }
         let mut has_much_output = false;
         loop {
@@ -308,6 +320,9 @@ impl Process {
                 Op::NoLabel => {
                     return Err(Halt::Fault("no such label was assigned to the variable".into()));
                 }
+                Op::Undefined => {
+                    return Err(Halt::Fault("this calls a routine that is not defined".into()));
+                }
                 Op::Round => {
                     self.top = floor;
                     self.input_output(Op::Round, system)?;
@@ -318,51 +333,6 @@ impl Process {
                 }
             }
         }
-    }
-
-    /// Gives a process from a snapshot its program. False if it points outside that, or outside itself.
-    pub fn adopt(&mut self, program: &Arc<Program>) -> bool {
-        self.program = program.clone();
-        let (ops, mut end) = (program.ops.len(), 0);
-        let fits = |call: &Activation| {
-            let entry =
-                program.routines.get(call.routine).and_then(|_| program.entry(call.routine));
-            let follows =
-                call.base == end && call.result.is_none_or(|result| result < end.max(1) - 1);
-            end += entry.map_or(0, |entry| program.units[entry.unit].registers);
-            let stacked = call.stack.iter().all(|&top| top <= self.memory.len());
-            entry.is_some() && follows && stacked && call.call.max(call.resume) < ops
-        };
-        !self.calls.is_empty()
-            && self.calls.iter().all(fits)
-            && end == self.registers.len()
-            && self.next < ops
-            && self.top <= self.memory.len()
-            && self.transfers.iter().all(|transfer| transfer.fits(program, end))
-    }
-
-    /// Each call with the operation that it has reached, the newest first.
-    pub fn stack(&self) -> impl Iterator<Item = (&Activation, usize)> {
-        let calls = self.calls.iter().rev();
-        calls.clone().zip(std::iter::once(self.next).chain(calls.map(|call| call.call)))
-    }
-
-    /// The call stack as lines of text, with the middle of a deep one left out.
-    fn trace(&self) -> String {
-        const ENDS: usize = 6;
-        let (program, depth, mut trace) = (&self.program, self.calls.len(), String::new());
-        for (level, (call, op)) in self.stack().enumerate() {
-            let Some((entry, place)) = program.entry(call.routine).zip(program.place(op)) else {
-                continue;
-            };
-            if level < ENDS || level + ENDS >= depth {
-                let (file, text) = (&program.sources.file(place).name, program.sources.text(place));
-                let _ = write!(trace, "\n  in {} at {file}:{}: {text}", entry.name, place.line);
-            } else if level == ENDS {
-                let _ = write!(trace, "\n  ... {} more calls", depth - 2 * ENDS);
-            }
-        }
-        trace
     }
 }
 
@@ -384,7 +354,13 @@ impl pdp11::Process for Process {
                 self.ending = true;
                 match self.streams.flush(system) {
                     Err(Halt::Blocked) => Pause::Blocked,
-                    _ => Pause::Exited(0),
+                    _ if self.lingers => Pause::Breakpoint,
+                    _ => match self.save_core_image(system) {
+                        Err(errno) => {
+                            Pause::Fault(Fault(format!("cannot save the core image: {errno}")))
+                        }
+                        Ok(()) => Pause::Exited(0),
+                    },
                 }
             }
             Err(Halt::Fault(why)) => {

@@ -7,15 +7,15 @@
 
 use super::Place;
 use super::squeeze::{Squeezer, Statement};
-use crate::fortran::Dialect;
+use crate::fortran::Settings;
 
 const FIELD_WIDTH: usize = 66;
 
 type Refusal = (Place, String);
 
 /// Gathers statements from lines.
-pub(super) struct Deck {
-    dialect: Dialect,
+pub(super) struct Deck<'a> {
+    settings: &'a Settings,
     statements: Vec<Statement>,
     open: Option<Squeezer>,
 }
@@ -28,7 +28,7 @@ struct Card<'a> {
 }
 
 /// `D` marks DEC's debugging lines, which are left out.
-pub(super) fn is_comment(line: &[u8]) -> bool {
+pub(in crate::fortran) fn is_comment(line: &[u8]) -> bool {
     let indent = line.len() - line.trim_ascii_start().len();
     match line.get(indent) {
         None => true,
@@ -51,6 +51,12 @@ fn split(line: &[u8]) -> Card<'_> {
     Card { label: &line[..line.len().min(5)], continues, field, fixed: true }
 }
 
+/// The statement field of a line that is no comment, and whether it continues a statement.
+pub(in crate::fortran) fn code_of(line: &[u8]) -> (&[u8], bool) {
+    let Card { field, continues, fixed, .. } = split(line);
+    (if fixed { &field[..field.len().min(FIELD_WIDTH)] } else { field }, continues)
+}
+
 fn label(field: &[u8]) -> Result<Option<u32>, String> {
     field.iter().filter(|&&byte| byte != b' ').try_fold(None, |label: Option<u32>, byte| {
         let digit = char::from(*byte).to_digit(10).ok_or(
@@ -60,15 +66,22 @@ fn label(field: &[u8]) -> Result<Option<u32>, String> {
     })
 }
 
-impl Deck {
-    pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, statements: Vec::new(), open: None }
+impl<'a> Deck<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { settings, statements: Vec::new(), open: None }
     }
 
     /// Takes a line that is no comment.
     pub fn add(&mut self, line: &[u8], place: Place) -> Result<(), Refusal> {
+        if line.first().is_some_and(|first| self.settings.rules().comments.contains(first)) {
+            return Ok(());
+        }
         let card = split(line);
-        let width = if card.fixed { FIELD_WIDTH } else { card.field.len() };
+        let width = match card.fixed {
+            true if self.settings.long_lines => card.field.len().max(FIELD_WIDTH),
+            true => FIELD_WIDTH,
+            false => card.field.len(),
+        };
         let (field, beyond) = card.field.split_at(card.field.len().min(width));
         let label = label(card.label).map_err(|message| (place, message))?;
         if !card.continues {
@@ -76,7 +89,7 @@ impl Deck {
                 return Ok(());
             }
             self.close()?;
-            self.open = Some(Squeezer::new(label, self.dialect));
+            self.open = Some(Squeezer::new(label, self.settings));
         }
         let open = self.open.as_mut().ok_or((place, "this line continues nothing".to_owned()))?;
         let padding = std::iter::repeat_n(b' ', width - field.len());
@@ -90,7 +103,8 @@ impl Deck {
     }
 
     fn close(&mut self) -> Result<(), Refusal> {
-        self.statements.extend(self.open.take().map(Squeezer::finish).transpose()?);
+        let finished = self.open.take().map(Squeezer::finish).transpose()?;
+        finished.into_iter().for_each(|statement| statement.split_into(&mut self.statements));
         Ok(())
     }
 }

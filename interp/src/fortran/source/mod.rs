@@ -2,12 +2,14 @@
 
 mod cards;
 mod condition;
+mod include;
 mod preprocess;
 mod squeeze;
 
 use std::fmt::Write;
 use std::sync::Arc;
 
+pub(super) use cards::{code_of, is_comment};
 pub(super) use squeeze::{Statement, literal_bytes, restore_literals};
 
 use super::Settings;
@@ -21,7 +23,7 @@ pub type ReadSource<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 pub struct SourceError(pub(super) String);
 
 /// A line of a file, as reached through one chain of includes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Place {
     visit: u32,
     pub line: u32,
@@ -58,7 +60,7 @@ impl Sources {
         read: ReadSource<'_>,
         settings: &Settings,
     ) -> Result<Vec<Statement>, SourceError> {
-        let mut deck = cards::Deck::new(settings.dialect);
+        let mut deck = cards::Deck::new(settings);
         preprocess::read_file(self, name, read, settings, &mut deck)?;
         deck.finish().map_err(|(place, message)| self.error(place, &message))
     }
@@ -73,14 +75,18 @@ impl Sources {
         String::from_utf8_lossy(&line[..line.len().min(160)]).trim().replace('\t', " ")
     }
 
+    /// As `file:line`.
+    pub fn position(&self, place: Place) -> String {
+        format!("{}:{}", self.file(place).name, place.line)
+    }
+
     /// An error that quotes its line, and names the includes that led there.
     pub fn error(&self, place: Place, message: &str) -> SourceError {
         const INCLUDES_SHOWN: usize = 8;
-        let name = &self.file(place).name;
-        let mut report = format!("{name}:{}: {message}\n    {}", place.line, self.text(place));
+        let mut report = format!("{}: {message}\n    {}", self.position(place), self.text(place));
         let parent = |place: &Place| self.visits[place.visit as usize].included_at;
         for from in std::iter::successors(parent(&place), parent).take(INCLUDES_SHOWN) {
-            let _ = write!(report, "\n  included from {}:{}", self.file(from).name, from.line);
+            let _ = write!(report, "\n  included from {}", self.position(from));
         }
         SourceError(report)
     }
@@ -88,7 +94,7 @@ impl Sources {
 
 /// A line that is no card, such as a debugger's expression, with its blanks taken out.
 pub(super) fn squeeze(line: &str, settings: &Settings) -> Result<String, String> {
-    let mut squeezer = squeeze::Squeezer::new(None, settings.dialect);
+    let mut squeezer = squeeze::Squeezer::new(None, settings);
     squeezer.add(line.bytes(), Place { visit: 0, line: 1 }, false)?;
     squeezer.finish().map(|statement| statement.text).map_err(|(_, why)| why)
 }
@@ -106,6 +112,8 @@ pub fn normalize(text: &[u8]) -> Vec<u8> {
             _ => clean.push(byte),
         }
     }
+    // ITS fills a file's last word with ctrl-C.
+    clean.truncate(clean.iter().rposition(|&byte| byte != 3).map_or(0, |last| last + 1));
     clean
 }
 

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use super::cards::{Deck, is_comment};
+use super::include::{include_line, quoted, spellings, system_module};
 use super::{File, Place, ReadSource, SourceError, Sources, Visit, condition, normalize};
 use crate::fortran::Settings;
 
@@ -25,11 +26,11 @@ struct Branch {
     settled: bool,
 }
 
-struct Preprocessor<'a> {
+struct Preprocessor<'a, 's> {
     sources: &'a mut Sources,
     read: ReadSource<'a>,
     macros: Macros,
-    deck: &'a mut Deck,
+    deck: &'a mut Deck<'s>,
 }
 
 /// Feeds `deck` the lines of a file.
@@ -38,7 +39,7 @@ pub(super) fn read_file(
     name: &str,
     read: ReadSource<'_>,
     settings: &Settings,
-    deck: &mut Deck,
+    deck: &mut Deck<'_>,
 ) -> Result<(), SourceError> {
     let symbols = settings.symbols.iter();
     let macros = symbols.map(|(name, text)| (name.clone().into(), text.clone().into())).collect();
@@ -47,13 +48,14 @@ pub(super) fn read_file(
     preprocessor.visit(file, None, 0)
 }
 
-impl Preprocessor<'_> {
+impl Preprocessor<'_, '_> {
     fn load(&mut self, name: &str) -> Result<usize, String> {
         let files = &mut self.sources.files;
         if let Some(known) = files.iter().position(|file| file.name == name) {
             return Ok(known);
         }
-        files.push(File { name: name.to_owned(), text: normalize(&(self.read)(name)?).into() });
+        let text = system_module(name).map_or_else(|| (self.read)(name), Ok)?;
+        files.push(File { name: name.to_owned(), text: normalize(&text).into() });
         Ok(files.len() - 1)
     }
 
@@ -127,8 +129,10 @@ impl Preprocessor<'_> {
             return Err(format!("include loop: {name} is nested {MAX_INCLUDE_DEPTH} deep"));
         }
         let includer = self.sources.file(place).name.rsplit_once('/');
-        let beside = includer.map(|(folder, _)| format!("{folder}/{name}"));
-        match beside.and_then(|path| self.load(&path).ok()) {
+        let beside = includer.map(|(folder, _)| format!("{folder}/")).unwrap_or_default();
+        let mut paths =
+            spellings(name).into_iter().flat_map(|name| [format!("{beside}{name}"), name]);
+        match paths.find_map(|path| self.load(&path).ok()) {
             Some(file) => Ok(file),
             None => self.load(name).map_err(|why| format!("cannot include {name}: {why}")),
         }
@@ -222,21 +226,6 @@ fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
+pub(super) fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
     text.split_at(text.iter().take_while(|&&byte| is_word(byte)).count())
-}
-
-fn include_line(line: &[u8]) -> Option<String> {
-    let (keyword, operand) = split_word(line.trim_ascii_start());
-    keyword.eq_ignore_ascii_case(b"INCLUDE").then(|| quoted(operand))?
-}
-
-fn quoted(text: &[u8]) -> Option<String> {
-    let (close, inside) = match text.trim_ascii_start() {
-        [b'<', inside @ ..] => (b'>', inside),
-        [quote @ (b'"' | b'\''), inside @ ..] => (*quote, inside),
-        _ => return None,
-    };
-    let end = inside.iter().position(|&byte| byte == close)?;
-    Some(String::from_utf8_lossy(&inside[..end]).into_owned())
 }

@@ -1,12 +1,14 @@
 //! Takes the blanks out of a statement, since outside strings they mean nothing.
 //!
-//! What is left is upper-case ASCII. A string becomes its bytes in hexadecimal between apostrophes,
+//! What is left is upper-case ASCII, with a blank only in DEC's `PARAMETER N=3`.
+//! A string becomes its bytes in hexadecimal between apostrophes,
 //! and a Hollerith constant the same between double quotes, so no later stage has to step over one.
 
 use std::fmt::Write;
+use std::iter::Peekable;
 
 use super::Place;
-use crate::fortran::Dialect;
+use crate::fortran::Settings;
 
 /// Far more than the standard's 19 continuation lines.
 const MAX_LENGTH: usize = 200_000;
@@ -33,6 +35,26 @@ impl Statement {
         self.lines[after.saturating_sub(1)].1
     }
 
+    /// Adds it to `statements`, as several if it has semicolons.
+    pub(super) fn split_into(self, statements: &mut Vec<Self>) {
+        if !self.text.contains(';') {
+            return statements.push(self);
+        }
+        let (mut label, mut offset) = (self.label, 0);
+        for text in self.text.split(';') {
+            let lines = vec![(0, self.place_of(offset))];
+            offset += text.len() + 1;
+            if !text.is_empty() {
+                statements.push(Self {
+                    label: label.take(),
+                    text: text.into(),
+                    lines,
+                    cut: self.cut,
+                });
+            }
+        }
+    }
+
     /// A syntax error's message, with the likely cause if a line was too long.
     pub fn explain(&self, message: &str) -> String {
         let hint = if self.cut { " (text past column 72 is ignored)" } else { "" };
@@ -52,13 +74,25 @@ enum State {
 pub(super) struct Squeezer {
     statement: Statement,
     state: State,
-    dialect: Dialect,
+    octal_quote: bool,
+    backslashes: bool,
+    after_blank: bool,
+    /// Where the last string began.
+    opened: usize,
 }
 
 impl Squeezer {
-    pub fn new(label: Option<u32>, dialect: Dialect) -> Self {
+    pub fn new(label: Option<u32>, settings: &Settings) -> Self {
         let statement = Statement { label, text: String::new(), lines: Vec::new(), cut: false };
-        Self { statement, state: State::Code, dialect }
+        let (octal_quote, backslashes) = (settings.rules().octal_quote, settings.backslashes);
+        Self {
+            statement,
+            state: State::Code,
+            octal_quote,
+            backslashes,
+            after_blank: false,
+            opened: 0,
+        }
     }
 
     /// Takes the statement field of one line.
@@ -77,6 +111,9 @@ impl Squeezer {
             }
             match self.state {
                 State::Quoted(quote) if byte == quote => self.state = State::Closing(quote),
+                State::Quoted(_) if byte == b'\\' && self.backslashes => {
+                    self.literal(escaped(&mut field))
+                }
                 State::Quoted(_) => self.literal(byte),
                 State::Closing(quote) if byte == quote => {
                     self.literal(byte);
@@ -110,7 +147,7 @@ impl Squeezer {
                 return Ok(self.statement);
             }
         };
-        Err((self.statement.place_of(usize::MAX), self.statement.explain(unfinished)))
+        Err((self.statement.place_of(self.opened), self.statement.explain(unfinished)))
     }
 
     fn literal(&mut self, byte: u8) {
@@ -126,13 +163,21 @@ impl Squeezer {
     }
 
     fn code(&mut self, byte: u8, next: Option<u8>) -> Result<(), String> {
-        let octal = self.dialect == Dialect::Dec && next.is_some_and(|next| next.is_ascii_digit());
+        let octal =
+            self.octal_quote && next.is_some_and(|next| next.is_ascii_digit() || next == b'-');
         let text = &mut self.statement.text;
+        let after_blank = std::mem::replace(&mut self.after_blank, matches!(byte, b' ' | b'\t'));
+        if after_blank && byte.is_ascii_alphabetic() && text == "PARAMETER" {
+            text.push(' ');
+        }
+        self.opened = text.len();
         match byte.to_ascii_uppercase() {
             b' ' | b'\t' => {}
             b'\'' if ends_in_unit(text) => text.push_str(",REC="),
             // DEC writes octal as "17.
-            b'"' if octal => text.push('#'),
+            b'"' if octal && !text.starts_with("FORMAT(") && !text.ends_with(['O', 'Z']) => {
+                text.push('#')
+            }
             b'\'' | b'"' => {
                 text.push('\'');
                 self.state = State::Quoted(byte);
@@ -156,6 +201,23 @@ impl Squeezer {
     }
 }
 
+/// The character that a C escape stands for. Before any other character, the backslash is itself.
+fn escaped(rest: &mut Peekable<impl Iterator<Item = u8>>) -> u8 {
+    const NAMES: &[u8] = b"abfnrtv\\'\"";
+    const CHARACTERS: &[u8] = b"\x07\x08\x0C\n\r\t\x0B\\'\"";
+    if let Some(known) = rest.peek().and_then(|next| NAMES.iter().position(|name| name == next)) {
+        rest.next();
+        return CHARACTERS[known];
+    }
+    let (radix, most) = if rest.next_if_eq(&b'x').is_some() { (16, 2) } else { (8, 3) };
+    let digit =
+        || char::from(rest.next_if(|&next| char::from(next).is_digit(radix))?).to_digit(radix);
+    std::iter::from_fn(digit)
+        .take(most)
+        .reduce(|code, digit| code * radix + digit)
+        .map_or(b'\\', |code| code as u8)
+}
+
 /// Whether an apostrophe here is that of DEC's `READ(2'N)`.
 fn ends_in_unit(text: &str) -> bool {
     let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
@@ -169,7 +231,7 @@ fn hollerith_count(text: &str) -> Option<(usize, usize)> {
     let begins = match before.chars().next_back()? {
         // Not REAL*8 H.
         '*' => text.starts_with("DATA") || text.contains('/'),
-        'X' | 'P' | '$' | ':' | ')' | '\'' | '"' => text.starts_with("FORMAT("),
+        'X' | 'P' | '$' | ':' | ')' | '>' | '\'' | '"' => text.starts_with("FORMAT("),
         last => "(,/=.+-".contains(last),
     };
     begins.then_some((before.len(), count))

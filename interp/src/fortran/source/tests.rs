@@ -80,3 +80,19 @@ fn macros_that_multiply_are_refused() {
     let doubling: String = (0..40).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
     assert!(read(&[("a.f", &(doubling + "\tI=M0"))]).unwrap_err().contains("macros expand"));
 }
+
+#[test]
+fn a_semicolon_parts_statements_but_not_strings() {
+    assert_eq!(one("10\tI=1; S='a;b';"), ["10 I=1", "S='a;b'"]);
+}
+
+#[test]
+fn an_unclosed_string_is_shown_where_it_begins() {
+    assert!(read(&[("a.f", "\tS='A\n\t1B")]).unwrap_err().starts_with("a.f:1: a string has no"));
+}
+
+#[test]
+fn an_include_may_be_named_as_on_vms() {
+    let files = [("a.f", "\tINCLUDE 'DISK:[GAMES]B/NOLIST'"), ("B.FOR", "\tI=1")];
+    assert_eq!(read(&files).unwrap(), ["I=1"]);
+}

@@ -5,13 +5,13 @@ use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, i64, one_of, satisfy};
 use nom::combinator::{cut, eof, not, opt, peek, rest, success, value};
-use nom::multi::{many1, separated_list1};
+use nom::multi::{many0, many1, separated_list1};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use super::expression::{atom, expression, item, name, reference, starred};
 use super::{
-    BaseType, DataSet, Declaration, Declarator, Expression, Header, Item, Parsed, Reference, Rule,
-    TypeName, UnitKind, bracketed, list,
+    BaseType, Bounds, DataSet, Declaration, Declarator, Expression, Header, Item, Parsed,
+    Reference, Rule, TypeName, UnitKind, bracketed, list,
 };
 
 /// PROGRAM, SUBROUTINE, BLOCK DATA, and FUNCTION with no type.
@@ -48,13 +48,18 @@ pub(super) fn signature<'a>(kind: UnitKind) -> impl Rule<'a, Header<'a>> {
 }
 
 fn dummies(text: &str) -> Parsed<'_, Vec<&str>> {
-    let dummy = alt((name.map(Some), value(None, one_of("*&$"))));
+    // IBM's /X/ asks for a call by reference, which every call is.
+    let dummy = alt((
+        name.map(Some),
+        delimited(char('/'), name, char('/')).map(Some),
+        value(None, one_of("*&$")),
+    ));
     let dummies = bracketed(opt(separated_list1(char(','), dummy)));
     dummies.map(|dummies| dummies.into_iter().flatten().flatten().collect()).parse(text)
 }
 
-fn type_name(text: &str) -> Parsed<'_, TypeName<'_>> {
-    let base = alt((
+fn base_type(text: &str) -> Parsed<'_, BaseType> {
+    alt((
         value(BaseType::Integer, tag("INTEGER")),
         value(BaseType::Logical, tag("LOGICAL")),
         value(BaseType::Real, tag("REAL")),
@@ -63,8 +68,60 @@ fn type_name(text: &str) -> Parsed<'_, TypeName<'_>> {
         value(BaseType::DoubleComplex, tag("DOUBLECOMPLEX")),
         value(BaseType::Complex, tag("COMPLEX")),
         value(BaseType::Byte, tag("BYTE")),
+    ))
+    .parse(text)
+}
+
+fn implicit_type(text: &str) -> Parsed<'_, TypeName<'_>> {
+    (base_type, opt(size)).map(|(base, size)| TypeName { base, size }).parse(text)
+}
+
+/// Also as Fortran 90 writes it: `CHARACTER(LEN=2)`, `REAL(8)`.
+fn type_name(text: &str) -> Parsed<'_, TypeName<'_>> {
+    let (text, ty) = implicit_type(text)?;
+    let (text, kind) =
+        opt(bracketed(preceded(opt(alt((tag("LEN="), tag("KIND=")))), starred))).parse(text)?;
+    let size = match (ty.base, kind) {
+        (BaseType::Complex, Some(Expression::Integer(part))) => {
+            Some(Expression::Integer(part.saturating_mul(2)))
+        }
+        (_, kind) => kind.or(ty.size),
+    };
+    Ok((text, TypeName { size, ..ty }))
+}
+
+/// A type statement, with the attributes that need no more than FORTRAN 77 has.
+fn typed(text: &str) -> Parsed<'_, Declaration<'_>> {
+    let idle = alt((
+        tag("SAVE"),
+        tag("INTENT(IN)"),
+        tag("INTENT(OUT)"),
+        tag("INTENT(INOUT)"),
+        tag("VOLATILE"),
     ));
-    (base, opt(size)).map(|(base, size)| TypeName { base, size }).parse(text)
+    let attribute = alt((
+        preceded(tag("DIMENSION"), bounds).map(|bounds| ("DIMENSION", bounds)),
+        alt((tag("PARAMETER"), tag("EXTERNAL"), idle)).map(|word| (word, Vec::new())),
+    ));
+    let attributes = terminated(many0(preceded(char(','), attribute)), tag("::"));
+    let attributes = alt((attributes, opt(char(',')).map(|_| Vec::new())));
+    let (text, (ty, attributes, mut names)) =
+        (type_name, attributes, list(initialized)).parse(text)?;
+    for (_, bounds) in &attributes {
+        names
+            .iter_mut()
+            .filter(|name| name.bounds.is_empty())
+            .for_each(|name| name.bounds = bounds.clone());
+    }
+    let constant = attributes.iter().any(|attribute| attribute.0 == "PARAMETER");
+    Ok((
+        text,
+        if constant {
+            Declaration::Constants(ty, names)
+        } else {
+            Declaration::Names(Some(ty), names)
+        },
+    ))
 }
 
 fn size(text: &str) -> Parsed<'_, Expression<'_>> {
@@ -72,22 +129,31 @@ fn size(text: &str) -> Parsed<'_, Expression<'_>> {
 }
 
 pub(super) fn declaration(text: &str) -> Parsed<'_, Declaration<'_>> {
-    let typed = (type_name, opt(alt((tag(","), tag("::")))), list(initialized));
-    let definition = separated_pair(name, char('='), expression);
+    let definitions = || list(separated_pair(name, char('='), expression));
+    let group = (
+        delimited(char('/'), name, char('/')),
+        terminated(separated_list1(char(','), name), opt(char(','))),
+    );
+    let idle =
+        alt((tag("SAVE"), tag("VOLATILE"), tag("AUTOMATIC"), tag("STATIC"), tag("OPTIONS/")));
     alt((
         preceded(tag("COMMON"), cut(many1(common_block))).map(Declaration::Common),
-        typed.map(|(ty, _, names)| Declaration::Names(Some(ty), names)),
+        typed,
+        preceded(tag("NAMELIST"), cut(many1(group))).map(Declaration::Namelist),
         preceded(alt((tag("DIMENSION"), tag("VIRTUAL"))), list(declarator))
             .map(|names| Declaration::Names(None, names)),
         preceded(tag("EQUIVALENCE"), list(bracketed(list(reference))))
             .map(Declaration::Equivalence),
-        tag("IMPLICITNONE").map(|_| Declaration::Implicit(Vec::new())),
-        preceded(tag("IMPLICIT"), list((type_name, bracketed(list(letters)))))
+        alt((tag("IMPLICITNONE"), tag("IMPLICITUNDEFINED(A-Z)")))
+            .map(|_| Declaration::Implicit(Vec::new())),
+        preceded(tag("IMPLICIT"), list((implicit_type, bracketed(list(letters)))))
             .map(Declaration::Implicit),
-        preceded(tag("PARAMETER"), bracketed(list(definition))).map(Declaration::Parameter),
-        preceded(tag("EXTERNAL"), list(name)).map(Declaration::External),
+        preceded(tag("PARAMETER"), bracketed(definitions())).map(Declaration::Parameter),
+        preceded(tag("PARAMETER "), definitions()).map(Declaration::Untyped),
+        preceded(tag("EXTERNAL"), list(preceded(opt(one_of("*&")), name)))
+            .map(Declaration::External),
         preceded(tag("INTRINSIC"), list(name)).map(Declaration::Intrinsic),
-        (tag("SAVE"), rest).map(|_| Declaration::Save),
+        (idle, rest).map(|_| Declaration::Save),
     ))
     .parse(text)
 }
@@ -98,26 +164,37 @@ fn letters(text: &str) -> Parsed<'_, (char, char)> {
     range.map(|(first, last)| (first, last.unwrap_or(first))).parse(text)
 }
 
-fn declarator(text: &str) -> Parsed<'_, Declarator<'_>> {
+fn bounds(text: &str) -> Parsed<'_, Vec<Bounds<'_>>> {
     let dimension = (starred, opt(preceded(char(':'), starred))).map(|ends| match ends {
         (lower, Some(upper)) => (Some(lower), upper),
         (upper, None) => (None, upper),
     });
-    let parts = (name, opt(size), opt(bracketed(list(dimension))), opt(size));
+    bracketed(list(dimension)).parse(text)
+}
+
+fn declarator(text: &str) -> Parsed<'_, Declarator<'_>> {
+    let parts = (name, opt(size), opt(bounds), opt(size));
     let build = |(name, early, bounds, late): (_, Option<_>, Option<_>, _)| Declarator {
         name,
         bounds: bounds.unwrap_or_default(),
         size: early.or(late),
         data: None,
+        initial: Vec::new(),
     };
     parts.map(build).parse(text)
 }
 
 fn initialized(text: &str) -> Parsed<'_, Declarator<'_>> {
-    let (text, (declarator, values)) = (declarator, opt(values)).parse(text)?;
+    // A closing `/)` would be taken for a division, so only simple values are listed.
+    let listed = || separated_list1(char(','), signed);
+    let array =
+        alt((delimited(tag("(/"), listed(), tag("/)")), delimited(char('['), listed(), char(']'))));
+    let initial = preceded(char('='), cut(alt((array, expression.map(|value| vec![value])))));
+    let (text, (declarator, values, initial)) =
+        (declarator, opt(values), opt(initial)).parse(text)?;
     let target = || Item::One(Expression::Reference(Reference::plain(declarator.name)));
     let data = values.map(|values| DataSet { targets: vec![target()], values });
-    Ok((text, Declarator { data, ..declarator }))
+    Ok((text, Declarator { data, initial: initial.unwrap_or_default(), ..declarator }))
 }
 
 fn common_block(text: &str) -> Parsed<'_, (&str, Vec<Declarator<'_>>)> {
@@ -134,10 +211,12 @@ pub(super) fn data(text: &str) -> Parsed<'_, Vec<DataSet<'_>>> {
     many1(delimited(not(eof), set, opt(char(',')))).parse(text)
 }
 
+fn signed(text: &str) -> Parsed<'_, Expression<'_>> {
+    let negate =
+        |(sign, value)| if sign == Some('-') { Expression::Negate(Box::new(value)) } else { value };
+    (opt(one_of("+-")), atom).map(negate).parse(text)
+}
+
 fn values(text: &str) -> Parsed<'_, Vec<(Option<Expression<'_>>, Expression<'_>)>> {
-    let signed = (opt(one_of("+-")), atom).map(|(sign, value)| match sign {
-        Some('-') => Expression::Negate(Box::new(value)),
-        _ => value,
-    });
     delimited(char('/'), list((opt(terminated(atom, char('*'))), signed)), char('/')).parse(text)
 }

@@ -5,7 +5,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{char, digit1, oct_digit1, one_of, satisfy, u32};
-use nom::combinator::{cut, not, opt, recognize, value};
+use nom::combinator::{cut, not, opt, peek, recognize, value};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::{
@@ -96,6 +96,19 @@ fn operand(text: &str, floor: u8, depth: u32) -> Parsed<'_, Expression<'_>> {
             Ok((rest, wrap(Box::new(inner))))
         }
         Some(b'(') => parenthesized(text, depth),
+        // The VAX's %VAL, %REF and %DESCR say how to pass an argument, and every routine here takes a span.
+        Some(b'%') => match nested_reference(&text[1..], depth)? {
+            (rest, Reference { name: "LOC", arguments, .. }) => Ok((
+                rest,
+                Expression::Reference(Reference { arguments, ..Reference::plain("LOC") }),
+            )),
+            (rest, Reference { name: "VAL" | "REF" | "DESCR", arguments: Some(mut one), .. })
+                if one.len() == 1 =>
+            {
+                Ok((rest, one.remove(0)))
+            }
+            _ => stuck(text),
+        },
         Some(b'A'..=b'Z') if text.as_bytes().get(1) != Some(&b'\'') => {
             nested_reference(text, depth).map(|(rest, found)| (rest, Expression::Reference(found)))
         }
@@ -117,7 +130,13 @@ fn nested_reference(text: &str, depth: u32) -> Parsed<'_, Reference<'_>> {
     let part = |text| tighter_than(text, 0, depth);
     let (mut text, mut reference) = name.map(Reference::plain).parse(text)?;
     if text.starts_with('(') && !has_outermost(text, b':') {
-        let argument = alt((preceded(one_of("*&$"), u32).map(Expression::ReturnLabel), part));
+        let keyword = terminated(name, (char('='), not(char('='))));
+        let argument = alt((
+            preceded(one_of("*&$"), u32).map(Expression::ReturnLabel),
+            value(Expression::Omitted, peek(one_of(",)"))),
+            (keyword, part).map(|(keyword, value)| Expression::Named(keyword, Box::new(value))),
+            part,
+        ));
         let arguments = alt((value(Vec::new(), tag("()")), cut(bracketed(list(argument)))));
         (text, reference.arguments) = arguments.map(Some).parse(text)?;
     }
@@ -146,7 +165,10 @@ pub(super) fn is_assignment_sign(text: &str, offset: usize) -> bool {
 }
 
 fn constant(text: &str) -> Parsed<'_, Expression<'_>> {
-    let logical = alt((value(true, tag(".TRUE.")), value(false, tag(".FALSE."))));
+    let logical = alt((
+        value(true, alt((tag(".TRUE."), tag(".T.")))),
+        value(false, alt((tag(".FALSE."), tag(".F.")))),
+    ));
     let string = alt((quoted('\''), quoted('"'))).map(Expression::Text);
     alt((number, logical.map(Expression::Logical), bits, string)).parse(text)
 }
@@ -161,15 +183,19 @@ fn bits(text: &str) -> Parsed<'_, Expression<'_>> {
     let prefixed = (base(), quoted('\''));
     let suffixed = (quoted('\''), base()).map(|(digits, base)| (base, digits));
     let dec = preceded(char('#'), oct_digit1).map(|digits: &str| ('O', digits.into()));
+    let negative = preceded(tag("#-"), oct_digit1)
+        .map_opt(|digits| Some(Expression::Integer(-i64::from_str_radix(digits, 8).ok()?)));
     let convert = |(base, digits): (char, Vec<u8>)| {
         let radix = match base {
             'B' => 2,
             'O' => 8,
             _ => 16,
         };
-        u64::from_str_radix(str::from_utf8(&digits).ok()?, radix).ok().map(Expression::Bits)
+        u64::from_str_radix(&str::from_utf8(&digits).ok()?.replace(' ', ""), radix)
+            .ok()
+            .map(Expression::Bits)
     };
-    alt((prefixed, suffixed, dec)).map_opt(convert).parse(text)
+    alt((alt((prefixed, suffixed, dec)).map_opt(convert), negative)).parse(text)
 }
 
 fn number(text: &str) -> Parsed<'_, Expression<'_>> {
@@ -182,12 +208,18 @@ fn number(text: &str) -> Parsed<'_, Expression<'_>> {
         Some(if digits.contains('D') {
             Expression::Real { value: digits.replace('D', "E").parse().ok()?, bytes: 8 }
         } else if digits.contains(['.', 'E']) {
-            Expression::Real { value: digits.parse::<f32>().ok()?.into(), bytes: 4 }
+            Expression::Real { value: single(digits)?, bytes: 4 }
         } else {
             Expression::Integer(digits.parse().ok()?)
         })
     };
     recognize((mantissa, exponent)).map_opt(convert).parse(text)
+}
+
+/// A REAL constant with all its digits, for a machine that has more, unless two roundings would differ from one.
+fn single(digits: &str) -> Option<f64> {
+    let (once, exact) = (digits.parse::<f32>().ok()?, digits.parse::<f64>().ok()?);
+    Some(if exact as f32 == once { exact } else { once.into() })
 }
 
 /// `I=FIRST,LAST,STEP`.

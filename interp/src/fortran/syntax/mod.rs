@@ -79,11 +79,23 @@ fn whole<'a, T>(text: &'a str, rule: impl Rule<'a, T>) -> Result<T, SyntaxError>
     let shown: String =
         String::from_utf8_lossy(&restore_literals(rest)).trim_end().chars().take(20).collect();
     let message = match rest.len() {
+        _ if let Some(what) = unsupported(text) => return Err((0, what.into())),
         0 => "syntax error: the statement ends too soon".into(),
         length if length == text.len() => "this is not a FORTRAN 77 statement".into(),
         _ => format!("syntax error at {shown}"),
     };
     Err((text.len() - rest.len(), message))
+}
+
+/// Names the language of a statement that belongs to another.
+fn unsupported(text: &str) -> Option<&'static str> {
+    let begins = |words: &[&str]| words.iter().any(|word| text.starts_with(word));
+    if begins(&["MODULE", "USE", "CONTAINS", "INTERFACE", "ALLOCATE(", "TYPE(", "TYPE::", "WHERE("])
+    {
+        Some("this statement is Fortran 90, which Trapdoor does not compile")
+    } else {
+        begins(&["STRUCTURE/", "RECORD/"]).then_some("DEC's STRUCTURE and RECORD are not supported")
+    }
 }
 
 fn stuck<T>(rest: &str) -> Parsed<'_, T> {

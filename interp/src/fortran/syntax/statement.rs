@@ -3,8 +3,8 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, u32};
-use nom::combinator::{cut, eof, not, opt, rest};
+use nom::character::complete::{char, one_of, u32};
+use nom::combinator::{cut, eof, not, opt};
 use nom::sequence::{preceded, separated_pair, terminated};
 
 use super::declaration::{data, declaration, header, signature, typed_function};
@@ -18,9 +18,11 @@ use crate::fortran::source::restore_literals;
 type Specifiers<'a> = Vec<(&'a str, Expression<'a>)>;
 
 pub(super) fn statement(text: &str, first: bool) -> Parsed<'_, Statement<'_>> {
-    if outermost(text).any(|(_, byte)| byte == b'=') {
+    let declares = text.starts_with("PARAMETER ") || text.contains("::");
+    if !declares && outermost(text).any(|(_, byte)| byte == b'=') {
         return action(text, true).map(|(rest, action)| (rest, Statement::Action(action)));
     }
+    let text = text.strip_prefix("RECURSIVE").filter(|_| first).unwrap_or(text);
     if first && let Ok((rest, header)) = typed_function(text) {
         return Ok((rest, Statement::Header(header)));
     }
@@ -28,13 +30,28 @@ pub(super) fn statement(text: &str, first: bool) -> Parsed<'_, Statement<'_>> {
     alt((
         declaration.map(Statement::Declaration),
         preceded(tag("DATA"), cut(data)).map(Statement::Data),
-        preceded(tag("FORMAT"), rest).map(|text| Statement::Format(restore_literals(text))),
+        preceded(tag("FORMAT"), cut(format)),
         (tag("END"), opt((unit, opt(name))), eof).map(|_| Statement::End),
         header.map(Statement::Header),
         preceded(tag("ENTRY"), cut(signature(UnitKind::Subroutine))).map(Statement::Entry),
         (|text| action(text, true)).map(Statement::Action),
     ))
     .parse(text)
+}
+
+fn format(text: &str) -> Parsed<'_, Statement<'_>> {
+    let (mut pieces, mut values, mut text) = (Vec::new(), Vec::new(), text);
+    while let Some((before, inside)) = text.split_once('<') {
+        let Some((inside, after)) = inside.split_once('>') else { return stuck(inside) };
+        values.push(terminated(expression, eof).parse(inside).or_else(|_| stuck(text))?.1);
+        pieces.push(restore_literals(before));
+        text = after;
+    }
+    if values.is_empty() {
+        return Ok(("", Statement::Format(restore_literals(text))));
+    }
+    pieces.push(restore_literals(text));
+    Ok(("", Statement::VariableFormat(pieces, values)))
 }
 
 /// Whether this is `name(...)(...) = ...` with no comma outside parentheses, which would make it a DO.
@@ -71,6 +88,9 @@ fn action(text: &str, whole: bool) -> Parsed<'_, Action<'_>> {
         preceded(tag("PAUSE"), opt(expression)).map(Action::Pause),
         preceded(tag("ASSIGN"), cut(assign_label)).map(|(to, name)| Action::AssignLabel(to, name)),
         selection,
+        preceded(tag("DEFINEFILE"), list(define_file)).map(Action::DefineFiles),
+        // FIND only moved the disk's arm ahead of a READ, and FLUSH has nothing to do.
+        (alt((tag("FIND"), tag("FLUSH"))), specifiers(&["UNIT"])).map(|_| Action::Continue),
         io.map(Action::Io),
     ))
     .parse(text)
@@ -163,7 +183,6 @@ fn io(text: &str) -> Parsed<'_, Io<'_>> {
         auxiliary("REWIND", Verb::Rewind),
         auxiliary("BACKSPACE", Verb::Backspace),
         auxiliary("ENDFILE", Verb::EndFile),
-        preceded(tag("DEFINEFILE"), cut(define_file)),
     ))
     .parse(text)
 }
@@ -188,11 +207,13 @@ fn items(text: &str) -> Parsed<'_, Vec<Item<'_>>> {
     alt((eof.map(|_| Vec::new()), items)).parse(text)
 }
 
-/// `DEFINE FILE unit (records, words, U, variable)`.
+/// `unit (records, size, U, variable)`. With IBM's E or L for the U, the size counts bytes.
 fn define_file(text: &str) -> Parsed<'_, Io<'_>> {
-    let shape = (expression, char(','), expression, tag(",U,"), expression);
-    let (text, (unit, (_, _, words, _, next))) =
+    let shape =
+        (expression, char(','), expression, char(','), one_of("UEL"), char(','), expression);
+    let (text, (unit, (_, _, size, _, form, _, next))) =
         (super::expression::atom, bracketed(shape)).parse(text)?;
-    let specifiers = vec![("UNIT", unit), ("RECL", words), ("ASSOCIATEVARIABLE", next)];
+    let mut specifiers = vec![("UNIT", unit), ("RECL", size), ("ASSOCIATEVARIABLE", next)];
+    specifiers.extend((form != 'U').then(|| ("FORM", Expression::Text(b"FORMATTED".into()))));
     Ok((text, Io { verb: Verb::DefineFile, specifiers, items: Vec::new() }))
 }

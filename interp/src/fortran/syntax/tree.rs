@@ -26,6 +26,10 @@ pub(in crate::fortran) enum Expression<'a> {
     ReturnLabel(Label),
     /// `*` as a unit, format, bound or length.
     Star,
+    /// An argument that is left empty.
+    Omitted,
+    /// An argument with its keyword.
+    Named(&'a str, Box<Self>),
 }
 
 /// A name, perhaps with subscripts or arguments, and perhaps with a substring.
@@ -93,6 +97,8 @@ pub(in crate::fortran) enum Statement<'a> {
     Data(Vec<DataSet<'a>>),
     /// With its strings written out.
     Format(Vec<u8>),
+    /// A FORMAT with DEC's `<expression>`s: the text around them, and they.
+    VariableFormat(Vec<Vec<u8>>, Vec<Expression<'a>>),
     Action(Action<'a>),
     End,
 }
@@ -143,12 +149,19 @@ pub(in crate::fortran) struct Declarator<'a> {
     pub size: Option<Expression<'a>>,
     /// The values of `INTEGER I /1/`.
     pub data: Option<DataSet<'a>>,
+    /// The values of `INTEGER :: I = 1`.
+    pub initial: Vec<Expression<'a>>,
 }
 
 #[derive(Debug)]
 pub(in crate::fortran) enum Declaration<'a> {
     /// A type statement, or DIMENSION with no type.
     Names(Option<TypeName<'a>>, Vec<Declarator<'a>>),
+    /// A type statement with the attribute PARAMETER.
+    Constants(TypeName<'a>, Vec<Declarator<'a>>),
+    Namelist(Vec<(&'a str, Vec<&'a str>)>),
+    /// DEC's PARAMETER with no parentheses, where a name has the type of its value.
+    Untyped(Vec<(&'a str, Expression<'a>)>),
     Common(Vec<(&'a str, Vec<Declarator<'a>>)>),
     Equivalence(Vec<Vec<Reference<'a>>>),
     /// Empty for IMPLICIT NONE.
@@ -220,6 +233,7 @@ pub(in crate::fortran) enum Action<'a> {
     Stop(Option<Expression<'a>>),
     Pause(Option<Expression<'a>>),
     Io(Io<'a>),
+    DefineFiles(Vec<Io<'a>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

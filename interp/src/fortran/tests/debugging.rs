@@ -73,3 +73,8 @@ fn an_assignment_changes_this_machine_and_not_its_clone() {
     assert_eq!(finish(&mut machine, "", 100).unwrap(), "106aXc\n");
     assert_eq!(finish(&mut clone, "", 100).unwrap(), "  6abc\n");
 }
+
+#[test]
+fn a_routine_starts_at_its_first_statement_that_runs() {
+    assert_eq!(machine(SOURCE).routine_start("add"), Some(("p1.f", 11)));
+}

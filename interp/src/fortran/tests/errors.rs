@@ -17,6 +17,8 @@ fn a_mistake_in_the_source_is_named_with_its_line() {
         ("X=SQRT(4); END", "p1.f:1: SQRT does not take (INTEGER*2)"),
         ("COMMON K(200,200); END", "p1.f:1: the data does not fit in 64K"),
         ("COMMON I,J; EQUIVALENCE (I,J); END", "p1.f:2: EQUIVALENCE of J contradicts"),
+        ("END; END", "p1.f:2: the main program is defined a second time, after p1.f:1"),
+        ("USE OTHER; END", "p1.f:1: this statement is Fortran 90"),
         ("SUBROUTINE S; END", "there is no main program"),
         ("K(I)=K(I); J=K(1); END", "p1.f:2: this expression nests too deeply"),
     ];
@@ -105,13 +107,16 @@ const PIECES: &[&str] = &[
     "; END",
 ];
 
+const DIALECTS: &[Dialect] =
+    &[Dialect::F77, Dialect::F77, Dialect::Pdp10, Dialect::Vax, Dialect::Unix, Dialect::Ibm];
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn any_text_runs_or_is_refused_with_a_message(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..9)) {
+    fn any_text_runs_or_is_refused_with_a_message(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..9), dialect in prop::sample::select(DIALECTS)) {
         let source = format!("CHARACTER*5 S; DIMENSION K(3); {}; 1 CONTINUE; END", pieces.concat());
-        if let Err(message) = run(&source, "1 2\n", &Settings::default()) {
+        if let Err(message) = run(&source, "1 2\n", &Settings::of(dialect)) {
             prop_assert!(!message.is_empty());
         }
     }

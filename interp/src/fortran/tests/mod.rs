@@ -1,7 +1,9 @@
 //! Whole programs, compiled and run. Sources are written with `;` between statements.
 
 mod debugging;
+mod dialects;
 mod errors;
+mod inference;
 mod input_output;
 mod language;
 mod snapshots;
@@ -22,6 +24,16 @@ fn cards(source: &str) -> String {
         format!("{}\t{body}\n", &statement[..statement.len() - body.len()])
     };
     source.split(';').map(card).collect()
+}
+
+/// The output in a dialect, with single blanks between its words.
+#[track_caller]
+fn words_in(dialect: Dialect, source: &str, keys: &str) -> String {
+    run(source, keys, &Settings::of(dialect))
+        .unwrap()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn pipeline(sources: &[&str], settings: &Settings) -> Result<Fortran, String> {

@@ -5,6 +5,12 @@ use super::Line;
 /// The width that the programs wrote for. At it, nothing is moved.
 const FULL_WIDTH: usize = 80;
 
+/// A line of prose that is broken for room has at least so many characters, with the word that did not fit.
+const FULL_LINE: usize = 64;
+
+/// The most columns that an indented paragraph gives up.
+const WIDEST_MARGIN: usize = 4;
+
 type Row = Vec<u8>;
 
 /// The rows that show these lines.
@@ -12,10 +18,15 @@ pub(super) fn rows(lines: &[Line], columns: usize) -> Vec<Row> {
     if columns >= FULL_WIDTH {
         return lines.iter().flat_map(|line| cut(line.text.trim_ascii_end(), columns)).collect();
     }
-    let together = |above: &Line, below: &Line| {
-        (is_indented(above) && is_indented(below)) || runs_on(above, below, columns)
-    };
-    lines.chunk_by(together).flat_map(|group| fit(group, columns)).collect()
+    let paragraphs: Vec<_> =
+        lines.chunk_by(|above, below| runs_on(above, below, columns)).collect();
+    let in_block = |paragraph: &[Line]| matches!(paragraph, [line] if is_indented(line));
+    let groups = paragraphs.chunk_by(|above, below| in_block(above) && in_block(below));
+    groups
+        .flat_map(|group| {
+            if in_block(group[0]) { fit_block(group, columns) } else { refill(group[0], columns) }
+        })
+        .collect()
 }
 
 /// The rows of the line that the cursor is in. The last leaves room for the cursor.
@@ -47,31 +58,55 @@ fn is_prose(line: &Line) -> bool {
 
 /// Whether the break between two lines is there only because the first was full.
 fn runs_on(above: &Line, below: &Line, columns: usize) -> bool {
-    let text = above.text.trim_ascii_end();
+    let (text, next) = (above.text.trim_ascii_end(), below.text.trim_ascii());
+    if text.len() <= columns
+        || !is_prose(above)
+        || !is_prose(below)
+        || indent(&below.text) > indent(text)
+    {
+        return false;
+    }
     let ends_sentence = text.iter().rfind(|end| !b"\"')".contains(end));
     let ends_sentence = ends_sentence.is_some_and(|end| b".!?:".contains(end));
-    text.len() > columns
-        && is_prose(above)
-        && is_prose(below)
-        && !is_indented(below)
-        && (!ends_sentence || below.text.first().is_some_and(u8::is_ascii_lowercase))
+    let is_full = text.len() + 1 + next.iter().take_while(|&&character| character != b' ').count()
+        >= FULL_LINE;
+    // One blank is the carriage control that some compilers print.
+    match (indent(&below.text) <= 1, ends_sentence) {
+        _ if next[0].is_ascii_lowercase() => true,
+        (true, false) => indent(&below.text) == 0 || is_full,
+        (true, true) => is_full && next.len() > columns,
+        (false, ends_sentence) => is_full && !ends_sentence && next[0].is_ascii_alphabetic(),
+    }
 }
 
-/// Lays out indented lines, then the paragraph that the last of them may begin.
-fn fit(group: &[Line], columns: usize) -> Vec<Row> {
-    let block_end = group.iter().position(|line| !is_indented(line));
-    let (block, paragraph) =
-        group.split_at(block_end.map_or(group.len(), |at| at.saturating_sub(1)));
-    let texts = || block.iter().map(|line| line.text.trim_ascii_end());
-    // The block keeps its shape, and moves left only as far as it must.
+/// Indented lines keep their shape, and move left only as far as they must.
+fn fit_block(block: &[&[Line]], columns: usize) -> Vec<Row> {
+    let texts = || block.iter().map(|line| line[0].text.trim_ascii_end());
+    let is_sentence =
+        |line: &&[Line]| is_prose(&line[0]) && line[0].text.trim_ascii().len() > columns;
+    if block.iter().all(|line| is_prose(&line[0])) && block.iter().any(is_sentence) {
+        return block.iter().flat_map(|line| refill(line, columns)).collect();
+    }
     let excess = texts().map(|text| text.len().saturating_sub(columns)).max().unwrap_or(0);
     let shift = texts().map(indent).fold(excess, usize::min);
-    let mut rows: Vec<Row> = texts().flat_map(|text| wrap(&text[shift..], columns)).collect();
-    if !paragraph.is_empty() {
-        let texts: Vec<&[u8]> = paragraph.iter().map(|line| line.text.trim_ascii_end()).collect();
-        rows.extend(wrap(&texts.join(&b' '), columns));
+    texts().flat_map(|text| wrap(&text[shift..], columns)).collect()
+}
+
+/// A paragraph keeps the indent of its first line, and the margin of the rest, if they are narrow.
+fn refill(paragraph: &[Line], columns: usize) -> Vec<Row> {
+    let narrow = |line: &Line| indent(line.text.trim_ascii_end()).min(WIDEST_MARGIN);
+    let (first, margin) = (narrow(&paragraph[0]), paragraph.get(1).map_or(0, narrow));
+    let mut text =
+        vec![b' '; if paragraph[0].typed { indent(&paragraph[0].text) } else { first - margin }];
+    for (index, line) in paragraph.iter().enumerate() {
+        let hyphenated = matches!(text[..], [.., b'a'..=b'z', b'-']);
+        text.extend((index > 0 && !hyphenated).then_some(b' '));
+        text.extend(line.text.trim_ascii());
     }
-    rows
+    wrap(&text, columns - margin)
+        .into_iter()
+        .map(|row| [vec![b' '; margin], row].concat())
+        .collect()
 }
 
 /// Breaks a line at spaces, and a word only if it is longer than a row.

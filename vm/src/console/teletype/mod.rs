@@ -24,6 +24,7 @@ const CTRL_D: u8 = 4;
 const BACKSPACE: u8 = 8;
 const CTRL_W: u8 = 23;
 const CTRL_X: u8 = 24;
+const ESCAPE: u8 = 27;
 const DELETE: u8 = 127;
 
 /// A line as a wide terminal would show it.
@@ -98,8 +99,16 @@ impl Teletype {
 
     /// Shows text, without adding it to the transcript.
     pub fn print(&mut self, bytes: &[u8]) {
-        for byte in bytes.iter().map(|byte| byte & 0x7F) {
+        let mut bytes = bytes.iter().map(|byte| byte & 0x7F).peekable();
+        while let Some(byte) = bytes.next() {
             match byte {
+                // Paper has no use for what was meant for a VT52 or a VT100.
+                ESCAPE => match bytes.next_if(u8::is_ascii_graphic) {
+                    Some(b'[') => drop(bytes.find(|byte| !(b' '..=b'?').contains(byte))),
+                    Some(b'Y') => drop(bytes.nth(1)),
+                    Some(b'(' | b')' | b'#') => drop(bytes.next()),
+                    _ => {}
+                },
                 b'\n' => self.new_line(),
                 b'\r' => self.column = 0,
                 BACKSPACE => self.column = self.column.saturating_sub(1),

@@ -50,3 +50,19 @@ fn the_cursor_follows_the_typing_onto_the_next_row() {
     }
     assert_eq!(teletype.screen(true).cursor, Some((23, 0)));
 }
+
+#[test]
+fn paragraphs_that_begin_with_an_indent_or_have_a_margin_are_refilled() {
+    let help = "   The first order lists all of the things that you have in your\npossession.\n\
+                \x20  The second one describes the place where you stand at this mo-\nment.\n\
+                \tAnything else that you type is taken as a verb, or as the\n\tname of a way to go.\n";
+    let refilled = "   The first order lists all of the\nthings that you have in your possession.\n\
+                    \x20  The second one describes the place\nwhere you stand at this mo-ment.\n\
+                    \x20   Anything else that you type is taken\n    as a verb, or as the name of a way\n    to go.";
+    assert_eq!(shown(40, help), refilled);
+}
+
+#[test]
+fn escape_sequences_leave_no_mark() {
+    assert_eq!(shown(40, "\x1bH\x1bJA\x1b[2;10HB\x1bY!!C"), "ABC");
+}
