@@ -62,7 +62,20 @@ impl From<StartFlags> for Options {
             as_shipped,
             live,
         } = flags;
-        Self { dos, basic, disk, run, root, columns, seed, recipe, restore, as_shipped, live }
+        Self {
+            dos,
+            basic,
+            disk,
+            run,
+            root,
+            columns,
+            seed,
+            recipe,
+            restore,
+            as_shipped,
+            live,
+            before_inference: false,
+        }
     }
 }
 

@@ -16,6 +16,19 @@ fn original(name: &str) -> String {
     env::var_os("ORIGINALS").map_or_else(home, PathBuf::from).join(name).display().to_string()
 }
 
+/// Checks what a run prints, and gives what the user is told beside that.
+#[track_caller]
+fn told(sandbox: &Sandbox, arguments: &[&str], transcript: &str) -> String {
+    let run = sandbox.run(arguments, "");
+    let told = String::from_utf8_lossy(&run.stderr).into_owned();
+    assert_eq!(
+        (&*String::from_utf8_lossy(&run.stdout), run.status.success()),
+        (transcript, true),
+        "{told}"
+    );
+    told
+}
+
 #[test]
 fn the_warren_plays_as_compilers_build_it() {
     let transcript = Sandbox::new().play(&["replay", WARREN, "--keys", WARREN_KEYS], "");
@@ -68,14 +81,18 @@ fn errata_apply_in_play_unless_refused() {
 }
 
 #[test]
-fn a_program_that_does_not_fit_is_told_how_to_get_room() {
+fn a_program_gets_the_room_that_it_needs_unless_a_recipe_says_otherwise() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "big.f",
         "\tDIMENSION K(50000)\n\tK(50000)=300\n\tPRINT '(I5)',K(50000)**2\n\tEND\n",
     );
-    assert_has(&sandbox.error(&["replay", "big.f"]), &["64K", "--recipe large"]);
-    assert_eq!(sandbox.play(&["replay", "big.f", "--recipe", "large"], ""), "90000\n");
+    assert_has(
+        &told(&sandbox, &["replay", "big.f"], "90000\n"),
+        &["Unix FORTRAN, with 32-bit integers"],
+    );
+    assert_eq!(told(&sandbox, &["replay", "big.f", "--recipe", "large"], "90000\n"), "");
+    assert_has(&sandbox.error(&["replay", "big.f", "--recipe", "dec"]), &["64K", "--recipe large"]);
     assert_has(
         &sandbox.error(&["replay", "big.f", "--recipe", "huge"]),
         &["no recipe huge", "large"],
@@ -125,6 +142,117 @@ fn the_wire_never_replaces_a_source() {
     let sandbox = Sandbox::new();
     sandbox.write("p/a.f", "\tEND\n");
     assert_has(&sandbox.error(&["replay", "p", "--wire", "p/a.f"]), &["choose a new name"]);
+}
+
+/// A PDP-10 game that shows the first word of its data, and counts its commands until it is suspended.
+const CAVE: &str = "\tIF (N.NE.0) GO TO 2\n\tCALL IFILE(1,'TEXT')\n\tREAD (1,1) N,W\n1\tFORMAT(G,A5)\n\
+                    2\tTYPE 3,W,N\n3\tFORMAT(1X,A5,I2)\n\tACCEPT 4,K\n4\tFORMAT(A5)\n\tN=N+1\n\
+                    \tIF (K.NE.'PAUSE') GO TO 2\n\tTYPE 5\n5\tFORMAT(' SAVE YOUR CORE IMAGE')\n\tEND\n";
+
+#[test]
+fn sources_and_data_are_found_under_odd_names() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/cave.9", CAVE.replace("I2", "I3"));
+    sandbox.write("p/cave.10", CAVE);
+    sandbox.write("p/notes", "A GAME\n");
+    sandbox.write("p/base.2", "1\tXYZZY\n");
+    let told = told(&sandbox, &["replay", "p"], "XYZZY 1\n");
+    assert_has(&told, &["PDP-10", "Playing cave.10", "base.2 stands in for TEXT"]);
+}
+
+#[test]
+fn a_recipe_names_a_data_file_that_cannot_be_guessed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/cave.f", CAVE);
+    sandbox.write("p/README", "1\tXYZZY\n");
+    assert_has(&sandbox.error(&["replay", "p"]), &["cannot open TEXT", "files = {"]);
+    sandbox.write("p/trapdoor.toml", "files = { TEXT = 'README' }");
+    told(&sandbox, &["replay", "p"], "XYZZY 1\n");
+}
+
+#[test]
+fn a_suspended_pdp_10_game_goes_on_from_its_core_image() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/cave.f", CAVE);
+    sandbox.write("p/text.dat", "1\tXYZZY\n");
+    assert_has(&sandbox.play(&["p"], "look\npause\n"), &["XYZZY 2", "--restore"]);
+    assert_has(&sandbox.play(&["p", "--restore"], ""), &["XYZZY 3"]);
+}
+
+#[test]
+fn a_set_up_program_runs_first_and_one_of_two_copies_counts() {
+    let sandbox = Sandbox::new();
+    let game = "\tOPEN (1,FILE='MAP',STATUS='OLD')\n\tREAD (1,*) N\n\tCALL SHOW(N)\n\tREAD *,N\n\tCALL SHOW(N)\n\tEND\n";
+    sandbox.write("p/game.f", game);
+    sandbox.write("p/make.f", "\tOPEN (1,FILE='MAP')\n\tWRITE (1,*) 7\n\tEND\n");
+    sandbox.write("p/old.f", "\tSUBROUTINE SHOW(N)\n\tEND\n");
+    sandbox.write("p/show.f", "\tSUBROUTINE SHOW(N)\n\tPRINT '(I1)',N\n\tEND\n");
+    sandbox.write("p/Makefile", "game: game.f show.f\n");
+    for path in ["p", "p/game.f"] {
+        assert_has(&told(&sandbox, &["replay", path], "7\n"), &["make.f ran first"]);
+    }
+    assert!(!sandbox.path("p/MAP").exists());
+}
+
+#[test]
+fn free_form_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/a.f90", "program a\n  print *, 1\nend program\n");
+    for path in ["p", "p/a.f90"] {
+        assert_has(&sandbox.error(&["replay", path]), &["free-form Fortran 90"]);
+    }
+}
+
+#[test]
+fn an_erratum_mends_a_compile_error_also_in_a_replay() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/a.f", "\tPRNT '(I1)',1\n\tEND\n");
+    sandbox.write(
+        "p/trapdoor.toml",
+        "[[erratum]]\nfile = 'a.f'\nfind = 'PRNT'\nreplace = 'PRINT'\nwhy = 'a typo'",
+    );
+    assert_has(&told(&sandbox, &["replay", "p"], "1\n"), &["a.f: a typo"]);
+    assert_has(&sandbox.play(&["p"], ""), &["a.f: a typo", "1"]);
+    assert_has(&sandbox.error(&["replay", "p", "--as-shipped"]), &["a.f:1"]);
+}
+
+#[test]
+fn a_recording_from_before_inference_keeps_its_16_bits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.f", "\tI=70000\n\tPRINT '(I5)',I\n\tEND\n");
+    sandbox.run(&["a.f", "--record", "game.json"], "");
+    assert_has(
+        &String::from_utf8_lossy(&sandbox.run(&["replay", "game.json"], "").stdout),
+        &["70000"],
+    );
+    let recording = fs::read_to_string(sandbox.path("game.json")).unwrap();
+    sandbox.write("game.json", recording.replace("infers", "unknown"));
+    assert_has(
+        &String::from_utf8_lossy(&sandbox.run(&["replay", "game.json"], "").stdout),
+        &[" 4464"],
+    );
+}
+
+#[test]
+fn the_debugger_stops_at_a_function_and_prints_a_common_block() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.f", "\tI=NEXT(1)\n\tI=NEXT(2)\n\tEND\n\tFUNCTION NEXT(M)\n\tCOMMON /B/ N,K(2)\n\tN=N+M\n\tEND\n");
+    let commands = "break a.f:4\ncontinue\ndelete\nbreak next\ncontinue\nprint /B/\nprint b\n";
+    let rows = sandbox.play(&["debug", "a.f"], commands);
+    assert_eq!(
+        (rows.matches("stop 6").count(), rows.matches("N = 1, K = (0, 0)").count()),
+        (2, 2),
+        "{rows}"
+    );
+}
+
+#[test]
+#[ignore = "needs the original programs"]
+fn originals_woods_s_adventure_is_won_in_a_recording_that_verifies() {
+    let (sandbox, keys) = (Sandbox::new(), include_str!("../fixtures/adventure-350.keys"));
+    let run = sandbox.run(&[&original("woods-350"), "--seed", "0", "--record", "won.json"], keys);
+    assert_has(&String::from_utf8_lossy(&run.stdout), &["You scored 350 out of a possible 350"]);
+    assert!(sandbox.run(&["verify", "won.json"], "").status.success());
 }
 
 #[test]

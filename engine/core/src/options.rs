@@ -31,6 +31,8 @@ pub struct Options {
     pub as_shipped: bool,
     /// Whether a person is playing, as opposed to an exact replay.
     pub live: bool,
+    /// Whether the game began when FORTRAN's dialect was not yet inferred, and so must go on without that.
+    pub before_inference: bool,
 }
 
 impl Options {

@@ -150,7 +150,8 @@ fn dec_parts(value: f64) -> (u64, u64) {
 /// A PDP-10 negates a real as one integer of 71 bits: the second word's sign is unused.
 fn word_real(high: i64, low: i64) -> f64 {
     let bits = i128::from(high) << 35 | i128::from(low) & ((1 << 35) - 1);
-    let (exponent, fraction) = ((bits.abs() >> 62) as i32, bits.abs() as u64 & ((1 << 62) - 1));
+    let (exponent, fraction) =
+        ((bits.abs() >> 62) as i32, bits.unsigned_abs() as u64 & ((1 << 62) - 1));
     fraction as f64 * 2f64.powi(exponent - 128 - 62) * bits.signum() as f64
 }
 

@@ -76,11 +76,14 @@ pub fn open(source: &Source, options: &Options) -> Result<Opened> {
     Ok(opened)
 }
 
-/// Sources come before any program in their folder that is ready built.
+/// Sources come before any program in their folder that is ready built, if their extensions say what they are.
 fn is_fortran_folder(source: &Source, options: &Options) -> bool {
     matches!(source.content, Content::Folder)
         && options.run.is_none()
-        && (options.recipe.is_some() || fortran::holds_sources(&source.files, &source.path))
+        && (options.recipe.is_some()
+            || fortran::holds_sources(&source.files, &source.path)
+            || fortran::holds_odd_sources(&source.files, &source.path)
+                && pdp11::rt11::programs(source).is_empty())
 }
 
 /// The programs to choose from, if the source is an RT-11 volume or a folder of .SAV files.

@@ -32,6 +32,8 @@ pub(super) struct RecordedOptions {
     restore_sha256: Option<String>,
     as_shipped: bool,
     live: bool,
+    /// False in the recordings of the first release.
+    infers: bool,
 }
 
 fn file_hash(files: &SharedFiles, path: &Path) -> Result<String> {
@@ -52,6 +54,7 @@ impl RecordedOptions {
             restore,
             as_shipped,
             live,
+            before_inference,
         } = options.clone();
         let root_sha256 = root.as_deref().map(|root| root_hash(files, root)).transpose()?;
         // A resumed game may have begun from a file that is gone.
@@ -70,6 +73,7 @@ impl RecordedOptions {
             restore_sha256,
             as_shipped,
             live,
+            infers: !before_inference,
         })
     }
 
@@ -109,6 +113,7 @@ impl RecordedOptions {
             restore,
             as_shipped,
             live,
+            before_inference: !self.infers,
         })
     }
 }

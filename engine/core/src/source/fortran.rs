@@ -3,6 +3,7 @@
 use std::path::Path;
 
 const SOURCE_EXTENSIONS: [&str; 4] = ["f", "for", "ftn", "f77"];
+pub(crate) const FREE_FORM_EXTENSIONS: &[&str] = &["f90", "f95", "f03", "f08"];
 
 pub(crate) fn has_source_extension(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
@@ -24,8 +25,12 @@ pub(crate) fn has_end(text: &[u8]) -> bool {
 }
 
 /// The extension counts only for a text that could be nothing else, so that its errors are reported.
-pub(super) fn is_fortran(path: &Path, text: &[u8]) -> bool {
+pub(crate) fn is_fortran(path: &Path, text: &[u8]) -> bool {
     let unnumbered = text.trim_ascii_start().first().is_some_and(|first| !first.is_ascii_digit());
-    let binary = text.iter().any(|&byte| matches!(byte, 1..=8));
-    !binary && (has_end(text) || unnumbered && has_source_extension(path))
+    let free_form = FREE_FORM_EXTENSIONS
+        .iter()
+        .any(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    // ITS fills a file's last word with ctrl-C.
+    let binary = text[..text.len().saturating_sub(4)].iter().any(|&byte| matches!(byte, 1..=8));
+    !binary && (has_end(text) || unnumbered && (free_form || has_source_extension(path)))
 }

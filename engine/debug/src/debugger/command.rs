@@ -1,6 +1,7 @@
 //! The command line that all three front ends share.
 
 use std::path::Path;
+use trapdoor_core::Guest;
 
 use trapdoor_core::{Result, refuse};
 
@@ -120,7 +121,13 @@ impl Debugger {
     pub fn parse_breakpoint(&self, text: &str) -> Result<Request> {
         let (text, condition) = split_at_word(text, "if");
         let (text, count) = split_at_word(text, "count");
-        let (place, source) = split_place(text);
+        let routine = match self.guest() {
+            Guest::Fortran(fortran) => {
+                fortran.routine_start(text.trim()).map(|(file, line)| format!("{file}:{line}"))
+            }
+            _ => None,
+        };
+        let (place, source) = split_place(routine.as_deref().unwrap_or(text));
         let address = (place.strip_prefix('*'))
             .or((place.starts_with('$') || self.listing(None).is_none() && source.is_none())
                 .then_some(place));

@@ -18,7 +18,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("reverse-continue [N]", "rc", "go back to the last stop"),
     ("backi [N]", "bi", "undo one machine instruction"),
     ("who VAR", "", "go back to the statement that last changed it"),
-    ("print EXPR", "p ?", "show a value; nothing changes"),
+    ("print EXPR", "p ?", "show a value, or a COMMON block as /NAME/; nothing changes"),
     ("set VAR = EXPR", "let", "change a variable, element or address"),
     ("vars [ARRAY]", "v variables", "list the variables, or the elements of an array"),
     ("stack", "bt backtrace", "list the GOSUBs and FORs, or FORTRAN's calls"),

@@ -84,7 +84,27 @@ impl Target for Fortran {
     }
 
     fn evaluate(&self, frame: usize, expression: &str) -> Result<String> {
-        Fortran::evaluate(self, frame, expression.trim_end_matches("()")).map_err(Error::new)
+        // A block is named as `/NAME/`, or bare if no variable has that name.
+        let block = || {
+            let name = expression.trim().trim_matches('/').trim();
+            let block = self
+                .commons(frame)
+                .into_iter()
+                .find(|block| block.name.eq_ignore_ascii_case(name))?;
+            let members = block.variables.iter().map(|member| match member.bounds.is_empty() {
+                true => format!("{} = {}", member.name, member.value),
+                false => format!("{} = ({})", member.name, member.value),
+            });
+            Some(members.collect::<Vec<_>>().join(", "))
+        };
+        Fortran::evaluate(self, frame, expression.trim_end_matches("()")).or_else(
+            |why| match block() {
+                None if expression.trim().starts_with('/') => {
+                    refuse("this routine has no such COMMON block; `vars` shows those that it has")
+                }
+                block => block.ok_or_else(|| Error::new(why)),
+            },
+        )
     }
 
     fn holds(&self, condition: &str) -> Result<bool> {

@@ -116,14 +116,18 @@ impl Game {
     /// A recording has to begin where any release can follow, so for one the keys are run again too.
     fn restore_program(&mut self, machine: &Stored) -> Result<()> {
         let (
-            Stored::Input { seed, restore, files, batches, events, snapshot },
+            Stored::Input { seed, restore, infers, files, batches, events, snapshot },
             Opening::Program { path, opened, .. },
         ) = (machine, &self.subject.opening)
         else {
             return Err(Error::new("this save is of another game"));
         };
-        let options =
-            Options { seed: *seed, restore: restore.clone(), ..self.subject.options.clone() };
+        let options = Options {
+            seed: *seed,
+            restore: restore.clone(),
+            before_inference: !infers,
+            ..self.subject.options.clone()
+        };
         let (path, sha256, files) = (path.clone(), opened.built_from.clone(), files.clone());
         let beginning = Beginning::Program { path, sha256, files };
         let snapshot = snapshot.as_ref().filter(|_| !self.is_recorded);

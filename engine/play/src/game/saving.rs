@@ -47,7 +47,15 @@ impl Game {
                 };
                 let (seed, restore, snapshot) =
                     (options.seed, options.restore.clone(), now.guest.snapshot());
-                Stored::Input { seed, restore, files, batches, events, snapshot }
+                Stored::Input {
+                    seed,
+                    restore,
+                    infers: !options.before_inference,
+                    files,
+                    batches,
+                    events,
+                    snapshot,
+                }
             }
         };
         Ok(Save {

@@ -27,6 +27,7 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
         seed: _,
         restore: _,
         live: _,
+        before_inference: _,
     } = options;
     vec![
         ("dos", json!(dos)),

@@ -67,6 +67,9 @@ pub(crate) enum Stored {
     Input {
         seed: Option<u16>,
         restore: Option<String>,
+        /// Whether FORTRAN's dialect was inferred. False in the saves of the first release.
+        #[serde(default)]
+        infers: bool,
         files: Option<Written>,
         /// The names of the batches of events that come before `events`.
         #[serde(default)]

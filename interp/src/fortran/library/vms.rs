@@ -40,7 +40,10 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "LIB$PUT_OUTPUT" | "LIB$PUT_LINE" => {
             |call| call.print([call.text(0)?, b"\n"].concat()).and(value(1))
         }
-        "LIB$PUT_SCREEN" => |call| call.print(call.text(0)?.to_vec()).and(value(1)),
+        "LIB$PUT_SCREEN" => |call| {
+            let text = call.text(0)?.to_vec();
+            call.print(text).and(value(1))
+        },
         "LIB$GET_INPUT" | "LIB$GET_COMMAND" | "LIB$GET_SCREEN" => |call| {
             let prompt = if call.has(1) { call.text(1)?.to_vec() } else { Vec::new() };
             let line = read_line(call, &prompt)?;
@@ -104,7 +107,8 @@ fn queue_io(call: &mut Call<'_, '_>) -> Result<Outcome, Halt> {
     match function & 63 {
         _ if length <= 0 => {}
         32 | 48 => {
-            call.print(call.bytes(6, length)?.to_vec())?;
+            let text = call.bytes(6, length)?.to_vec();
+            call.print(text)?;
             moved = length as u16;
         }
         // A read that would time out at once finds that nothing was typed.

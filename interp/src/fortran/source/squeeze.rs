@@ -128,7 +128,8 @@ impl Squeezer {
                 }
                 State::Code | State::Closing(_) => {
                     self.end_literal();
-                    if byte == b'!' {
+                    // The second is Prime's.
+                    if byte == b'!' || byte == b'/' && field.peek() == Some(&b'*') {
                         break;
                     }
                     self.code(byte, field.peek().copied())?;

@@ -95,12 +95,19 @@ fn fit_block(block: &[&[Line]], columns: usize) -> Vec<Row> {
 /// A paragraph keeps the indent of its first line, and the margin of the rest, if they are narrow.
 fn refill(paragraph: &[Line], columns: usize) -> Vec<Row> {
     let narrow = |line: &Line| indent(line.text.trim_ascii_end()).min(WIDEST_MARGIN);
-    let (first, margin) = (narrow(&paragraph[0]), paragraph.get(1).map_or(0, narrow));
+    let first = narrow(&paragraph[0]);
+    // A lone line that is indented so far belongs to a margin.
+    let lone = if first == WIDEST_MARGIN && !paragraph[0].typed { first } else { 0 };
+    let margin = paragraph.get(1).map_or(lone, narrow);
     let mut text =
         vec![b' '; if paragraph[0].typed { indent(&paragraph[0].text) } else { first - margin }];
     for (index, line) in paragraph.iter().enumerate() {
         let hyphenated = matches!(text[..], [.., b'a'..=b'z', b'-']);
-        text.extend((index > 0 && !hyphenated).then_some(b' '));
+        if hyphenated {
+            text.pop();
+        } else if index > 0 {
+            text.push(b' ');
+        }
         text.extend(line.text.trim_ascii());
     }
     wrap(&text, columns - margin)

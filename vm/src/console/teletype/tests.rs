@@ -57,7 +57,7 @@ fn paragraphs_that_begin_with_an_indent_or_have_a_margin_are_refilled() {
                 \x20  The second one describes the place where you stand at this mo-\nment.\n\
                 \tAnything else that you type is taken as a verb, or as the\n\tname of a way to go.\n";
     let refilled = "   The first order lists all of the\nthings that you have in your possession.\n\
-                    \x20  The second one describes the place\nwhere you stand at this mo-ment.\n\
+                    \x20  The second one describes the place\nwhere you stand at this moment.\n\
                     \x20   Anything else that you type is taken\n    as a verb, or as the name of a way\n    to go.";
     assert_eq!(shown(40, help), refilled);
 }

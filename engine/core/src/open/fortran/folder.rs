@@ -7,7 +7,7 @@ use trapdoor_machine::pdp11;
 
 use crate::error::{AboutFile, Result};
 use crate::files::{Entry, SharedFiles};
-use crate::source::fortran::has_source_extension;
+use crate::source::fortran::{has_source_extension, is_fortran};
 use crate::text::decode_marked;
 
 /// The data that a program is given. The folder may be a home or a download folder, with much else in it.
@@ -72,6 +72,55 @@ impl Folder {
         Some(within("")).filter(|here| !here.is_empty()).unwrap_or_else(|| within("src/"))
     }
 
+    /// The files here and in `src`.
+    fn near(&self) -> impl Iterator<Item = String> {
+        ["", "src/"].into_iter().flat_map(|prefix| {
+            self.names(&self.root.join(prefix))
+                .into_iter()
+                .map(move |name| format!("{prefix}{name}"))
+        })
+    }
+
+    /// The files that are FORTRAN by their content alone.
+    pub fn odd_sources(&self) -> Vec<String> {
+        const LARGEST: u64 = 1 << 20;
+        let small = |name: &String| {
+            matches!(self.files.entry(&self.root.join(name)), Ok(Entry::File(..=LARGEST)))
+        };
+        let odd = self
+            .near()
+            .filter(|name| !has_source_extension(Path::new(name)))
+            .filter(small)
+            .take(MAX_DATA_FILES);
+        odd.filter(|name| self.read(name).is_ok_and(|text| is_fortran(Path::new(name), &text)))
+            .collect()
+    }
+
+    /// The first file with one of some extensions.
+    pub fn with_extension(&self, extensions: &[&str]) -> Option<String> {
+        self.near().find(|name| {
+            name.rsplit_once('.')
+                .is_some_and(|(_, own)| extensions.contains(&&*own.to_ascii_lowercase()))
+        })
+    }
+
+    /// The text of its makefiles.
+    pub fn build_scripts(&self) -> String {
+        let scripts = self.near().filter(|name| name.to_ascii_lowercase().contains("make"));
+        String::from_utf8_lossy(
+            &scripts.flat_map(|name| self.read(&name)).flatten().collect::<Vec<_>>(),
+        )
+        .into_owned()
+    }
+
+    /// Whether the folder has the name of one of its files.
+    pub fn is_named_for(&self, file: &str) -> bool {
+        self.root
+            .file_name()
+            .zip(Path::new(file).file_stem())
+            .is_some_and(|(own, stem)| own.eq_ignore_ascii_case(stem))
+    }
+
     /// The files to give a program, whose source holds the `mentioned` words in lower case.
     ///
     /// Those that it mentions come first, then the smaller. Sources and subfolders count only if mentioned.
@@ -80,6 +129,9 @@ impl Folder {
         const MAX_DEPTH: usize = 4;
         let (mut candidates, mut named, mut folders) =
             (Vec::new(), Vec::new(), vec![String::new()]);
+        // Data that lies beside sources in `src` is offered as if it were at the top.
+        let in_src = self.sources().first().is_some_and(|first| first.starts_with("src/"));
+        folders.extend((in_src && !mentioned.contains("src")).then(|| "src/".to_owned()));
         while let Some(prefix) = folders.pop() {
             for name in self.names(&self.root.join(&prefix)) {
                 let wanted = mentioned.contains(&name.to_ascii_lowercase());
@@ -107,7 +159,16 @@ impl Folder {
         let (mut tree, mut room) = (pdp11::Files::default(), MAX_DATA_BYTES);
         for (_, size, path) in candidates.into_iter().take(MAX_DATA_FILES) {
             let bytes = (size <= room).then(|| self.read(&path).ok()).flatten();
-            if bytes.is_some_and(|bytes| tree.add_file(&path, bytes).is_ok()) {
+            // A port's own binary often has the name by which the program opens its data.
+            let Some(bytes) = bytes.filter(|bytes| !bytes.starts_with(b"\x7FELF")) else {
+                continue;
+            };
+            if let Some(bare) =
+                path.strip_prefix("src/").filter(|bare| in_src && self.find(bare).is_err())
+            {
+                let _ = tree.add_file(bare, bytes.clone());
+            }
+            if tree.add_file(&path, bytes).is_ok() {
                 room -= size;
             }
         }

@@ -1,30 +1,28 @@
 //! FORTRAN sources: one file, or a folder with a recipe.
 
+mod build;
+mod discover;
 mod folder;
+mod provide;
 mod recipe;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use trapdoor_interp::fortran::{Fortran, Launch, Program, normalize};
+use trapdoor_interp::fortran::normalize;
 
+use self::build::Build;
 use self::folder::Folder;
-use self::recipe::{BUILT_IN, Erratum, Process, Recipe};
+use self::recipe::{BUILT_IN, Recipe};
 use super::{Opened, file_hash, hash_of_all};
 use crate::error::{AboutFile, Error, Result};
 use crate::files::{SharedFiles, file_name};
 use crate::hash::sha256;
 use crate::options::Options;
-use crate::source::fortran::has_end;
+use crate::source::fortran::FREE_FORM_EXTENSIONS;
 use crate::source::{Content, Source};
 use crate::text::{decode, decode_marked};
 
 const RECIPE_FILE: &str = "trapdoor.toml";
-
-/// What the guest calls the file of `--restore=FILE`. No folder's file can hide it, since it is hidden itself.
-const RESTORED_FILE: &str = ".restored";
 
 pub(super) fn open(source: &Source, options: &Options) -> Result<Opened> {
     let Source { files, path, .. } = source;
@@ -45,33 +43,29 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Opened> {
     if let Some(missing) = recipe.data.iter().find(|name| folder.find(name).is_err()) {
         return Err(Error::file(path, format!("the program needs {missing} in its folder")));
     }
-    let build = Build {
-        folder,
-        lone,
-        recipe: &recipe,
-        options,
-        mentioned: RefCell::new(
-            recipe.data.iter().flat_map(|name| words(name.as_bytes())).collect(),
-        ),
-        applied: RefCell::default(),
-        compiled: RefCell::default(),
-    };
-    let (machine, data) = build.machine()?;
+    let build = Build::new(folder, lone, &recipe, options);
+    let (machine, notices) = build.machine()?;
     let compiled = build.compiled.borrow();
     let built_from = match build.lone {
         Some(_) => file_hash(source),
         None => hash_of_all(compiled.iter().chain([(&RECIPE_FILE.to_owned(), &recipe.hash)])),
     };
     let sources = compiled.keys().flat_map(|name| build.folder.find(name));
-    let originals = sources.chain(recipe.path.clone()).chain(data).collect();
-    let (guest, drives, notices) = (machine.into(), Default::default(), build.unapplied_errata());
-    Ok(Opened { guest, drives, built_from, originals, notices })
+    let originals = sources.chain(recipe.path.clone()).chain(build.named.take()).collect();
+    Ok(Opened { guest: machine.into(), drives: Default::default(), built_from, originals, notices })
 }
 
 /// Whether `path` is a folder of FORTRAN.
 pub(super) fn holds_sources(files: &SharedFiles, path: &Path) -> bool {
     Folder::new(files, path)
         .is_ok_and(|folder| !folder.sources().is_empty() || folder.find(RECIPE_FILE).is_ok())
+}
+
+/// Whether `path` is a folder with FORTRAN in files of other extensions, or with Fortran 90.
+pub(super) fn holds_odd_sources(files: &SharedFiles, path: &Path) -> bool {
+    Folder::new(files, path).is_ok_and(|folder| {
+        folder.with_extension(FREE_FORM_EXTENSIONS).is_some() || !folder.odd_sources().is_empty()
+    })
 }
 
 /// Whether `--recipe` with this name means a built-in recipe, whatever files there are.
@@ -122,135 +116,4 @@ fn fitting_recipe(folder: &Folder) -> Result<Recipe> {
     };
     let mut built_in = BUILT_IN.iter().filter_map(|(_, text)| Recipe::parse(text).ok());
     built_in.find(fits).map_or_else(|| parse_recipe(RECIPE_FILE, b""), Ok)
-}
-
-/// What could be the names of files and folders, in lower case.
-fn words(text: &[u8]) -> impl Iterator<Item = String> {
-    let words = text.split(|byte| b"'\"/:\n".contains(byte)).map(<[u8]>::trim_ascii);
-    let short = words.filter(|word| (1..=40).contains(&word.len()));
-    short.map(|word| String::from_utf8_lossy(word).to_ascii_lowercase())
-}
-
-/// A recipe being followed.
-struct Build<'a> {
-    folder: Folder,
-    /// The name and text of a file that was opened by itself.
-    lone: Option<(String, &'a [u8])>,
-    recipe: &'a Recipe,
-    options: &'a Options,
-    mentioned: RefCell<HashSet<String>>,
-    /// The numbers of the errata that changed something.
-    applied: RefCell<BTreeSet<usize>>,
-    /// The hash of each file that the compiler has read, by its name.
-    compiled: RefCell<BTreeMap<String, String>>,
-}
-
-impl Build<'_> {
-    fn mends(&self) -> bool {
-        self.options.live && !self.options.as_shipped
-    }
-
-    /// The machine, and the data files that it is known to read.
-    fn machine(&self) -> Result<(Fortran, Vec<PathBuf>)> {
-        let processes = &self.recipe.processes;
-        if self.options.restore.is_some()
-            && processes.iter().all(|process| process.restore.is_none())
-        {
-            return Err(Error::new("this program takes no --restore; use its own RESTORE command"));
-        }
-        let pipeline =
-            processes.iter().map(|process| self.launch(process)).collect::<Result<_>>()?;
-        let (mut files, mut data) = self.folder.data(&self.mentioned.borrow());
-        if let Some(path) =
-            self.options.restore.as_ref().filter(|name| !name.is_empty()).map(Path::new)
-        {
-            files
-                .add_file(RESTORED_FILE, normalize(&decode_marked(&self.folder.files.read(path)?)))
-                .about(path)?;
-            data.push(path.to_owned());
-        }
-        let mut machine = Fortran::new(pipeline, files, self.options.teletype())?;
-        machine.announce(&self.notice());
-        Ok((machine, data))
-    }
-
-    fn launch(&self, process: &Process) -> Result<Launch> {
-        let sources = match (&self.lone, &process.sources[..], &process.main) {
-            (Some((name, _)), [], None) => vec![name.clone()],
-            // A file with no END is there to be included.
-            (None, [], None) => {
-                let whole =
-                    |name: &String| self.folder.read(name).map_or(true, |text| has_end(&text));
-                let (units, rest): (Vec<_>, _) = self.folder.sources().into_iter().partition(whole);
-                if units.is_empty() { rest } else { units }
-            }
-            (_, listed, _) => listed
-                .iter()
-                .map(|name| self.folder.locate(name).unwrap_or(name).to_owned())
-                .collect(),
-        };
-        let settings = self.recipe.settings(process, self.mends());
-        let program =
-            Program::compile(&sources, process.main.as_deref(), &|name| self.read(name), settings);
-        let mut arguments = process.arguments.clone();
-        arguments.extend(self.options.restore.as_ref().zip(process.restore.clone()).map(
-            |(file, usual)| {
-                if file.is_empty() { usual } else { RESTORED_FILE.to_owned() }
-            },
-        ));
-        Ok(Launch {
-            name: process.name.clone().unwrap_or_else(|| "main".to_owned()),
-            program: Arc::new(program.map_err(Error::new)?),
-            arguments,
-            seconds: self.options.seed.map_or(0, u32::from),
-        })
-    }
-
-    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        let mut text = match &self.lone {
-            Some((lone, text)) if lone == name => text.to_vec(),
-            _ => self.folder.read(name)?,
-        };
-        self.compiled.borrow_mut().insert(name.to_owned(), sha256(&text));
-        for (number, erratum) in self.recipe.errata.iter().enumerate() {
-            let applies = self.mends() && erratum.file.eq_ignore_ascii_case(name);
-            if let Some(mended) = applies.then(|| erratum.apply(&text)).flatten() {
-                self.applied.borrow_mut().insert(number);
-                text = mended;
-            }
-        }
-        let quoting = text
-            .split(|&byte| byte == b'\n')
-            .filter(|line| line.contains(&b'\'') || line.contains(&b'"'));
-        self.mentioned.borrow_mut().extend(quoting.flat_map(words));
-        Ok(text)
-    }
-
-    /// A notice for each erratum that found nothing to correct.
-    fn unapplied_errata(&self) -> Vec<String> {
-        let (applied, compiled) = (self.applied.borrow(), self.compiled.borrow());
-        let errata = self.recipe.errata.iter().enumerate();
-        let unapplied = errata.filter(|(number, _)| self.mends() && !applied.contains(number));
-        let notice = |(_, Erratum { file, find, why, .. }): (_, &Erratum)| {
-            let cause = match compiled.keys().any(|name| name.eq_ignore_ascii_case(file)) {
-                true => format!("does not hold {find:?}"),
-                false => "is no source of this program".to_owned(),
-            };
-            format!("An erratum ({why}) is not applied: {file} {cause}.")
-        };
-        unapplied.map(notice).collect()
-    }
-
-    /// Tells the player what was corrected.
-    fn notice(&self) -> String {
-        let applied = self.applied.borrow();
-        let errata = applied.iter().map(|&number| &self.recipe.errata[number]);
-        let lines: String =
-            errata.map(|erratum| format!("  {}: {}\n", erratum.file, erratum.why)).collect();
-        if lines.is_empty() {
-            lines
-        } else {
-            format!("Errata (--as-shipped omits them):\n{lines}\n")
-        }
-    }
 }

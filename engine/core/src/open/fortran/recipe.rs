@@ -1,9 +1,10 @@
 //! A recipe: which files make which process, and how they are compiled.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use trapdoor_interp::fortran::{Dialect, LARGEST_MEMORY, Library, SMALL_MEMORY, Settings};
+use trapdoor_interp::fortran::{Dialect, LARGEST_MEMORY, Library, Settings};
 
 const VERSION: u32 = 1;
 
@@ -18,7 +19,11 @@ pub(super) const BUILT_IN: &[(&str, &str)] = built_in![
     "dungeon-3.2b",
     "adventure-decus",
     "large",
-    "dec"
+    "dec",
+    "pdp10",
+    "vax",
+    "unix",
+    "ibm"
 ];
 
 #[derive(Debug, Default, Deserialize)]
@@ -29,13 +34,15 @@ pub(super) struct Recipe {
     sources: Vec<String>,
     /// Files that the program cannot do without.
     pub data: Vec<String>,
+    /// For a name that the program opens, the file that it gets.
+    pub files: BTreeMap<String, String>,
     symbols: Vec<String>,
     libraries: Vec<Library>,
     integer_bits: Option<u32>,
     /// In units of 1024 bytes.
     memory: Option<u32>,
-    dialect: Dialect,
-    carriage_control: CarriageControl,
+    dialect: Option<Dialect>,
+    carriage_control: Option<CarriageControl>,
     #[serde(rename = "process")]
     pub processes: Vec<Process>,
     #[serde(rename = "erratum")]
@@ -48,10 +55,9 @@ pub(super) struct Recipe {
     pub hash: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum CarriageControl {
-    #[default]
     Never,
     /// Only where errata apply.
     Live,
@@ -95,6 +101,8 @@ impl Recipe {
         let most = LARGEST_MEMORY >> 10;
         if !matches!(recipe.integer_bits, None | Some(16 | 32)) {
             return Err("integer-bits is 16 or 32".into());
+        } else if recipe.integer_bits.is_some() && recipe.dialect == Some(Dialect::Pdp10) {
+            return Err("a PDP-10's integers have 36 bits: leave integer-bits out".into());
         } else if recipe.memory.is_some_and(|memory| !(1..=most).contains(&memory)) {
             return Err(format!("memory is in units of 1024 bytes, from 1 to {most}"));
         } else if recipe.processes.is_empty() {
@@ -112,22 +120,29 @@ impl Recipe {
         self.processes.iter().flat_map(|process| &process.sources)
     }
 
+    /// Whether it leaves the dialect and the size of integers to be told from the source.
+    pub fn is_open(&self) -> bool {
+        self.dialect.is_none() && self.integer_bits.is_none()
+    }
+
     pub fn settings(&self, process: &Process, mended: bool) -> Settings {
         let definition = |symbol: &String| {
             let (name, text) = symbol.split_once('=').unwrap_or((symbol, "1"));
             (name.to_owned(), text.to_owned())
         };
+        let usual = Settings::of(self.dialect.unwrap_or_default());
         Settings {
-            long_integers: self.integer_bits == Some(32),
-            memory: self.memory.map_or(SMALL_MEMORY, |memory| memory << 10),
-            dialect: self.dialect,
+            long_integers: self.integer_bits.map_or(usual.long_integers, |bits| bits == 32),
+            memory: self.memory.map_or(usual.memory, |memory| memory << 10),
             carriage_control: match self.carriage_control {
-                CarriageControl::Never => false,
-                CarriageControl::Live => mended,
-                CarriageControl::Always => true,
+                None => usual.carriage_control && !usual.dialect.is_small(),
+                Some(CarriageControl::Never) => false,
+                Some(CarriageControl::Live) => mended,
+                Some(CarriageControl::Always) => true,
             },
             symbols: self.symbols.iter().chain(&process.symbols).map(definition).collect(),
             libraries: self.libraries.clone(),
+            ..usual
         }
     }
 }
