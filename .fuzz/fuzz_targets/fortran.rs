@@ -17,9 +17,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, input)) = input.split_first() else { return };
     let chosen = |bit: u8| choice >> bit & 1 == 1;
     let [source, mut keys, included] = parts(input);
+    use Dialect::{Dec, F77, Ibm, Pdp10, Unix, Vax};
+    let small = if chosen(1) { Dec } else { F77 };
     let settings = Settings {
         long_integers: chosen(0),
-        dialect: if chosen(1) { Dialect::Dec } else { Dialect::F77 },
+        dialect: [small, small, small, small, Pdp10, Vax, Unix, Ibm][usize::from(choice >> 5)],
         carriage_control: chosen(2),
         libraries: [Library::UnixRandom, Library::DungeonPipes][..usize::from(chosen(3)) * 2]
             .to_vec(),

@@ -99,10 +99,9 @@ pub(super) fn squeeze(line: &str, settings: &Settings) -> Result<String, String>
     squeezer.finish().map(|statement| statement.text).map_err(|(_, why)| why)
 }
 
-/// Gives a text LF line ends, and drops a byte-order mark and the padding that ends a DEC or CP/M file.
+/// Gives a text LF line ends, and drops the padding that ends a DEC or CP/M file.
 pub fn normalize(text: &[u8]) -> Vec<u8> {
     const END_OF_FILE: u8 = 26;
-    let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
     let mut bytes = text.iter().copied().take_while(|&byte| byte != END_OF_FILE).peekable();
     let mut clean = Vec::with_capacity(text.len());
     while let Some(byte) = bytes.next() {
