@@ -1,9 +1,7 @@
 //! FORTRAN sources: one file, or a folder with a recipe.
 
 mod build;
-mod discover;
 mod folder;
-mod provide;
 mod recipe;
 
 use std::path::Path;

@@ -1,5 +1,8 @@
 //! A recipe being followed: from sources to processes.
 
+mod discover;
+mod provide;
+
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,7 +13,7 @@ use trapdoor_interp::fortran::{
 };
 use trapdoor_machine::pdp11::Files;
 
-use super::discover::lacks_routine;
+use self::discover::lacks_routine;
 use super::folder::Folder;
 use super::recipe::{Erratum, Process, Recipe};
 use crate::error::{AboutFile, Error, Result};

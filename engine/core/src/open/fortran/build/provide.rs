@@ -8,7 +8,7 @@ use trapdoor_interp::fortran::{Fortran, Launch, Outcome, Rehearsal};
 use trapdoor_machine::console::Teletype;
 use trapdoor_machine::pdp11::Files;
 
-use super::build::{Build, Built};
+use super::{Build, Built};
 use crate::error::Result;
 use crate::source::fortran::has_end;
 

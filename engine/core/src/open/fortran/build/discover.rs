@@ -5,9 +5,9 @@ use std::path::Path;
 
 use trapdoor_interp::fortran::{Launch, Outline, programs};
 
-use super::build::{Build, Built};
-use super::recipe::Process;
+use super::{Build, Built};
 use crate::error::{Error, Result};
+use crate::open::fortran::recipe::Process;
 use crate::source::fortran::{FREE_FORM_EXTENSIONS, has_end};
 
 /// How many of a folder's programs are tried.
