@@ -4,7 +4,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 #[cfg(not(any(target_os = "macos", windows)))]
 use trapdoor_alsa::cpal;
 
-use super::speaker::Queue;
+use super::queue::Queue;
 
 /// Plays the queue until the stream is dropped. `None` if there is no device, or it refuses.
 pub(super) fn open(queue: &Queue) -> Option<cpal::Stream> {

@@ -8,13 +8,14 @@ cfg_select! {
     _ => {
         /// This build has no sound library, which is like having no device.
         mod device {
-            pub(super) fn open(_: &super::speaker::Queue) -> Option<()> {
+            pub(super) fn open(_: &super::queue::Queue) -> Option<()> {
                 None
             }
         }
     }
 }
 #[allow(dead_code, reason = "a build with no sound library never feeds a device")]
+mod queue;
 mod speaker;
 
 pub(crate) use speaker::Speaker;

@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
-use super::draw::Look;
+use super::look::Look;
 use trapdoor_media::picture::Dots;
 
 /// By which quarters are lit: bit 0 is the top left, then top right, bottom left, bottom right.

@@ -1,7 +1,5 @@
 //! Lays out the machine's screen, the status and any dialog in a terminal of any size.
 
-use std::env;
-
 use ratatui::backend::Backend;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Modifier, Stylize};
@@ -11,6 +9,7 @@ use ratatui::{Frame, Terminal};
 use trapdoor_machine::console::{Screen, Style};
 
 use super::blocks;
+use super::look::Look;
 use trapdoor_media::picture::Dots;
 use trapdoor_play::{KEY_HINTS, Question, Session};
 
@@ -19,17 +18,6 @@ const ROWS: u16 = Screen::ROWS as u16;
 const MIXED_ROWS: u16 = 4;
 /// The least width in which the status can stand beside the screen.
 const PANEL_WIDTH: u16 = 24;
-
-#[derive(Clone, Copy)]
-pub(super) struct Look {
-    pub has_colour: bool,
-}
-
-impl Look {
-    pub(super) fn from_environment() -> Self {
-        Self { has_colour: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) }
-    }
-}
 
 /// Has the next frame drawn in full, on a screen that is blank again.
 pub(super) fn forget_screen(terminal: &mut Terminal<impl Backend>) {

@@ -4,6 +4,7 @@ mod blocks;
 mod debugger;
 mod draw;
 mod events;
+mod look;
 mod plain;
 mod raw;
 
@@ -13,8 +14,8 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
 use crate::player::Player;
-use draw::Look;
 use events::{DEBUG, Event, Events};
+use look::Look;
 pub(crate) use plain::run as run_plain;
 use raw::RawMode;
 use trapdoor_core::{Error, Result};

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use ratatui::Terminal;
 use ratatui::backend::Backend;
 
-use super::draw::{Look, forget_screen};
+use super::draw::forget_screen;
 use super::events::{DEBUG, Event, Events};
+use super::look::Look;
 use trapdoor_core::{Error, Result};
 use trapdoor_debug::{Debugger, Reason, Reply};
 use trapdoor_play::{Key, Next};

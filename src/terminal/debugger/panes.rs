@@ -9,7 +9,8 @@ use ratatui::widgets::{Block, Borders, Paragraph};
 use trapdoor_machine::console::Screen;
 
 use super::{Face, Mode};
-use crate::terminal::draw::{Look, machine};
+use crate::terminal::draw::machine;
+use crate::terminal::look::Look;
 use trapdoor_core::text::printable;
 use trapdoor_debug::Debugger;
 use trapdoor_debug::targets::Variable;
