@@ -5,9 +5,9 @@ use std::ops::Range;
 use trapdoor_machine::apple2::Memory;
 use trapdoor_roms::zp;
 
-use super::compile::{Checking, compile};
+use super::compile::{Checking, compile, compile_with_detours};
 use super::error::BasicError;
-use super::op::{Instruction, Op, Phrase, Place};
+use super::op::{Detour, Instruction, Op, Phrase, Place};
 
 /// This cache's mark on the bytes that it watches.
 const CODE: u8 = 1;
@@ -40,6 +40,8 @@ pub(super) struct Code {
     watched: Option<Range<usize>>,
     /// TXTTAB when the jumps were resolved.
     program_start: u16,
+    /// The instructions of the newest phrase that has detours, and those.
+    detoured: (Range<usize>, Vec<Detour>),
 }
 
 /// A copy starts empty, like the watch on a copy of memory.
@@ -81,12 +83,7 @@ impl Code {
 
     #[inline(never)]
     fn find_or_compile(&mut self, memory: &mut Memory, place: Place, stack_pointer: u8) -> usize {
-        if self.is_stale(memory)
-            || self.instructions.is_empty()
-            || self.instructions.len() > MOST_INSTRUCTIONS
-        {
-            self.reset(memory);
-        }
+        self.reset_if_due(memory);
         let start = usize::from(place.start);
         let slot = if place.phrase == Phrase::Statement { start } else { ADDRESSES + start };
         let mut entry = Entry(self.entries[slot]);
@@ -103,6 +100,32 @@ impl Code {
         entry
             .first(stack_pointer)
             .unwrap_or_else(|| self.add(memory, place, Checking::AsItGoes).0 as usize >> 8)
+    }
+
+    /// The first instruction of a phrase that goes on elsewhere after some of its USRs. It is not cached.
+    pub(super) fn prepare_detoured(
+        &mut self,
+        memory: &mut Memory,
+        place: Place,
+        detours: Vec<Detour>,
+    ) -> usize {
+        self.reset_if_due(memory);
+        let first = self.instructions.len();
+        compile_with_detours(memory, place, Checking::AsItGoes, &detours, &mut self.instructions);
+        self.detoured = (first..self.instructions.len(), detours);
+        first
+    }
+
+    /// The detours of the phrase that an instruction belongs to.
+    pub(super) fn detours_at(&self, index: usize) -> Vec<Detour> {
+        let (range, detours) = &self.detoured;
+        if range.contains(&index) { detours.clone() } else { Vec::new() }
+    }
+
+    fn reset_if_due(&mut self, memory: &mut Memory) {
+        if self.is_stale(memory) || !(1..=MOST_INSTRUCTIONS).contains(&self.instructions.len()) {
+            self.reset(memory);
+        }
     }
 
     fn add(&mut self, memory: &mut Memory, place: Place, checking: Checking) -> Entry {
@@ -127,6 +150,7 @@ impl Code {
         }
         self.filled.drain(..).for_each(|slot| self.entries[slot] = 0);
         self.instructions.clear();
+        self.detoured = Default::default();
         // No phrase may start at index 0.
         self.instructions.push(Instruction {
             op: Op::Fail(BasicError::Syntax),

@@ -8,17 +8,19 @@ use super::error::{BasicError, Exit, Flow, require};
 use super::fac::{as_integer, descriptor, truth, with_descriptor};
 use super::float::Float;
 use super::name::{Kind, Name};
-use super::op::{Access, Instruction, Op, Operand, Phrase, Place};
+use super::op::{Access, Detour, Instruction, Op, Operand, Phrase, Place};
 use super::stack::LEAST_FOR_OPERAND;
 use super::{Applesoft, Routine};
 
 /// A phrase that is waiting for a key, for USR or for the body of a function.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Suspension {
     place: Place,
     /// The address after the closing parenthesis of the call that it waits for.
     text: u16,
     stack_pointer: u8,
+    #[serde(default)]
+    detours: Vec<Detour>,
 }
 
 /// A page of stack holds fewer; more means that machine code has abandoned the oldest.
@@ -34,6 +36,8 @@ enum After {
     Do(Routine),
     /// A routine that ends it.
     Jump(Routine),
+    /// A routine that it waits for.
+    Suspend(Place, Routine),
 }
 
 impl Applesoft {
@@ -46,15 +50,26 @@ impl Applesoft {
 
     /// Goes on with the newest suspended phrase, whose result is in FAC.
     pub(super) fn resume(&mut self, code: &mut Code) -> Flow {
-        let Suspension { place, text, stack_pointer } =
+        let Suspension { place, text, stack_pointer, detours } =
             self.suspended.pop().ok_or(BasicError::Syntax)?;
         self.apple.cpu.s = stack_pointer;
-        let first = code.prepare(&mut self.apple.memory, place, stack_pointer);
+        let first = match detours.is_empty() {
+            true => code.prepare(&mut self.apple.memory, place, stack_pointer),
+            false => code.prepare_detoured(&mut self.apple.memory, place, detours),
+        };
         let is_the_call =
             |instruction: &Instruction| instruction.text == text && instruction.op.can_suspend();
         let call =
             code.instructions()[first..].iter().position(is_the_call).ok_or(BasicError::Syntax)?;
         self.execute(code, first + call + 1)
+    }
+
+    /// A USR routine may read further arguments, as in `U = USR(3)L$`.
+    pub(super) fn note_text_read_by_usr(&mut self) {
+        let to = self.text_pointer();
+        if let Some(waiting) = self.suspended.last_mut().filter(|waiting| waiting.text != to) {
+            waiting.detours.push(Detour { from: waiting.text, to });
+        }
     }
 
     fn execute(&mut self, code: &Code, mut next: usize) -> Flow {
@@ -99,6 +114,12 @@ impl Applesoft {
                     self.apple.clock.spend(instruction.cycles.into());
                     self.publish(fac, instruction.text);
                     self.tell_basic_system(begun);
+                    return routine(self);
+                }
+                Ok(After::Suspend(place, routine)) => {
+                    self.publish(fac, instruction.text);
+                    self.tell_basic_system(begun);
+                    self.suspend(place, instruction, code.detours_at(next - 1));
                     return routine(self);
                 }
                 Err(exit) => {
@@ -237,18 +258,18 @@ impl Applesoft {
 
             Op::Peek(place) => match self.peek(*fac, instruction.text)? {
                 Some(byte) => *fac = Float::from_u8(byte),
-                None => return Ok(self.suspend(place, instruction, Self::wait_to_peek)),
+                None => return Ok(After::Suspend(place, Self::wait_to_peek)),
             },
             Op::Usr(place, kind) => {
                 self.note_kind(kind);
-                return Ok(self.suspend(place, instruction, Self::call_usr));
+                return Ok(After::Suspend(place, Self::call_usr));
             }
             Op::CallFunction(place, name) => {
                 // The ROM looked the function up before its argument, whose last name stays.
                 let last_name = self.apple.memory.word(zp::VARNAM);
                 self.find_variable(name);
                 self.apple.memory.set_word(zp::VARNAM, last_name);
-                return Ok(self.suspend(place, instruction, Self::call_function));
+                return Ok(After::Suspend(place, Self::call_function));
             }
             Op::EndFunction => return Ok(After::Jump(Self::end_function)),
             Op::Define => self.define_function(instruction.text),
@@ -313,8 +334,8 @@ impl Applesoft {
         self.real_at(address)
     }
 
-    /// Sets the phrase aside. `routine` finds the stack as deep as the ROM would have it.
-    fn suspend(&mut self, place: Place, instruction: &Instruction, routine: Routine) -> After {
+    /// Sets the phrase aside, with the stack as deep as the ROM would have it. It is charged when it ends.
+    fn suspend(&mut self, place: Place, instruction: &Instruction, detours: Vec<Detour>) {
         if self.suspended.len() == MOST_SUSPENSIONS {
             self.suspended.remove(0);
         }
@@ -322,10 +343,8 @@ impl Applesoft {
             place,
             text: instruction.text,
             stack_pointer: self.apple.cpu.s,
+            detours,
         });
-        // The phrase is charged in full when it ends.
-        self.apple.clock.spend(u64::from(instruction.cycles).wrapping_neg());
         self.descend(instruction.depth);
-        After::Jump(routine)
     }
 }

@@ -74,6 +74,7 @@ impl Applesoft {
 
     pub(super) fn end_usr(&mut self) -> Flow {
         self.check_type(false)?;
+        self.note_text_read_by_usr();
         Err(Exit::Resume)
     }
 

@@ -53,6 +53,13 @@ pub(super) struct Place {
     pub start: u16,
 }
 
+/// Text that a USR routine has read for itself, so that its phrase goes on after that.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Detour {
+    pub from: u16,
+    pub to: u16,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Instruction {
     pub op: Op,

@@ -154,6 +154,8 @@ addresses! {
     COUTZ = 0xFDF6 "COUT1, whatever INVFLG holds."
     BL1 = 0xFE00 "The monitor's command RETURN, without its new prompt."
     BLANK = 0xFE04 "The monitor's command space."
+    STOR = 0xFE0B "Stores the byte in A2 at A3, and sets the mode to A."
+    STOR_RTI = 0xFE12 "An operand that is RTI's opcode, which protected programs jump to."
     SETMODE = 0xFE18 "The monitor's commands colon, full stop, plus and minus."
     SETMDZ = 0xFE1D "Sets the monitor's MODE to A."
     IDROUTINE = 0xFE1F "Returns with the carry unchanged, unlike on a IIgs."

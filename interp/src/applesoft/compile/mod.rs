@@ -21,7 +21,7 @@ use trapdoor_machine::apple2::Memory;
 use super::Routine;
 use super::error::BasicError;
 use super::name::Kind;
-use super::op::{Access, Instruction, Op, Phrase, Place};
+use super::op::{Access, Detour, Instruction, Op, Phrase, Place};
 use super::scan::skip_spaces;
 use super::stack::LEAST_FOR_OPERAND;
 use super::token::Token;
@@ -74,6 +74,8 @@ struct Compiler<'a> {
     instructions: &'a mut Vec<Instruction>,
     place: Place,
     checking: Checking,
+    /// Those that are still to come.
+    detours: &'a [Detour],
     /// TXTPTR.
     at: u16,
     cycles: u32,
@@ -92,6 +94,17 @@ pub(super) fn compile(
     checking: Checking,
     instructions: &mut Vec<Instruction>,
 ) -> Compiled {
+    compile_with_detours(memory, place, checking, &[], instructions)
+}
+
+/// The same, for a phrase in which USR has moved TXTPTR.
+pub(super) fn compile_with_detours(
+    memory: &Memory,
+    place: Place,
+    checking: Checking,
+    detours: &[Detour],
+    instructions: &mut Vec<Instruction>,
+) -> Compiled {
     let start = usize::from(place.start);
     let compiled = Compiled {
         text: start..start,
@@ -104,6 +117,7 @@ pub(super) fn compile(
         instructions,
         place,
         checking,
+        detours,
         at: place.start,
         cycles: 0,
         pushed: 0,
@@ -197,6 +211,11 @@ impl<'a> Compiler<'a> {
         self.peek();
         self.spend(cost::of(op));
         self.instructions.push(Instruction { op, text: self.at, depth, cycles: self.cycles });
+        if let (Op::Usr(..), [detour, rest @ ..]) = (op, self.detours)
+            && detour.from == self.at
+        {
+            (self.at, self.detours) = (detour.to, rest);
+        }
     }
 
     fn perform(&mut self, routine: Routine, depth: u8) {

@@ -19,6 +19,8 @@ mod graphics;
 mod program;
 mod statements;
 mod strings;
+#[cfg(test)]
+mod tests;
 
 use trapdoor_roms::entry;
 

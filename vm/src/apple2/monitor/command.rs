@@ -63,6 +63,10 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
             apple.memory.set_byte(zp::COMMAND_MODE, mode)
         }),
         entry::SETMDZ => returning!(|apple, cpu| apple.memory.set_byte(zp::COMMAND_MODE, cpu.a)),
+        entry::STOR => returning!(|apple, cpu| {
+            apple.memory.set_byte(zp::COMMAND_MODE, cpu.a);
+            apple.store_number()
+        }),
         entry::LT => returning!(|apple, _| {
             let [low, high] = apple.memory.array(zp::A2);
             apple.memory.set_array(zp::A4, [low, high, low, high])
@@ -185,14 +189,18 @@ impl Apple2 {
         match mode {
             _ if self.cpu.x != 1 => Ok(()),
             STORE => {
-                self.write(self.memory.word(zp::A3), right);
-                self.increment(zp::A3);
+                self.store_number();
                 Ok(())
             }
             ADD => self.print_text(&format!("={:02X}", left.wrapping_add(right))),
             SUBTRACT => self.print_text(&format!("={:02X}", left.wrapping_sub(right))),
             _ => self.examine(entry::XAM),
         }
+    }
+
+    fn store_number(&mut self) {
+        self.write(self.memory.word(zp::A3), self.memory.byte(zp::A2));
+        self.increment(zp::A3);
     }
 
     /// A1PC.

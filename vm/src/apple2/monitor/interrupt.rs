@@ -22,6 +22,11 @@ pub(super) fn routine(address: u16) -> Option<Routine> {
             apple.call(entry::MON, |apple| apple.print_registers(&place))?;
             Err(apple.jump(entry::MON))
         },
+        entry::STOR_RTI => |apple| {
+            apple.cpu.p = apple.pull();
+            let address = apple.pull_word();
+            Err(apple.jump(address))
+        },
         entry::RESET => Apple2::reset,
         entry::OLDRST => |apple| {
             apple.reset_monitor();
