@@ -1,5 +1,6 @@
 // @ts-check
 // A manifest can only name an adapter inside the extension, and `trapdoor` is on the PATH.
+const { spawnSync } = require("child_process");
 const vscode = require("vscode");
 
 const THIS_FILE = { type: "trapdoor", request: "launch", name: "Trapdoor", program: "${file}", stopOnEntry: true };
@@ -8,8 +9,14 @@ const THIS_FILE = { type: "trapdoor", request: "launch", name: "Trapdoor", progr
 exports.activate = (context) => {
   const factory = {
     /** @returns {vscode.DebugAdapterExecutable} */
-    createDebugAdapterDescriptor: () =>
-      new vscode.DebugAdapterExecutable(vscode.workspace.getConfiguration("trapdoor").get("path", "trapdoor"), ["dap"]),
+    createDebugAdapterDescriptor: () => {
+      const program = vscode.workspace.getConfiguration("trapdoor").get("path", "trapdoor");
+      // VS Code says nothing when it cannot start an adapter.
+      if (spawnSync(program, ["--version"]).error) {
+        throw new Error(`Cannot run "${program}". Put it on the PATH, or give its place in the setting trapdoor.path.`);
+      }
+      return new vscode.DebugAdapterExecutable(program, ["dap"]);
+    },
   };
   const provider = {
     /**
@@ -18,8 +25,7 @@ exports.activate = (context) => {
      * @param {vscode.DebugConfiguration} given
      * @returns {vscode.DebugConfiguration}
      */
-    resolveDebugConfiguration: (_folder, given) =>
-      given.type ? given : { ...THIS_FILE, ...given },
+    resolveDebugConfiguration: (_folder, given) => (given.type ? given : { ...THIS_FILE, ...given }),
   };
   context.subscriptions.push(
     vscode.debug.registerDebugAdapterDescriptorFactory("trapdoor", factory),
