@@ -1,7 +1,7 @@
 //! The words that stand for the engine's choices on the command line.
 
 use clap::builder::{PossibleValue as Word, PossibleValuesParser, TypedValueParser};
-use trapdoor_core::{Basic, Columns, Dos};
+use trapdoor_core::{Basic, Boot, Columns, Dos};
 use trapdoor_media::picture::Monitor;
 use trapdoor_play::Speed;
 
@@ -36,6 +36,17 @@ pub(crate) fn basic() -> impl TypedValueParser<Value = Basic> {
     one_of([
         (Word::new("applesoft").alias("fp"), Basic::Applesoft),
         (Word::new("integer").alias("int"), Basic::Integer),
+    ])
+}
+
+pub(crate) fn boot() -> impl TypedValueParser<Value = Boot> {
+    one_of([
+        (
+            Word::new("auto").help("Trapdoor's DOS in place of a standard one, or of none"),
+            Boot::Auto,
+        ),
+        (Word::new("disk").help("Always the disk's own code"), Boot::Disk),
+        (Word::new("builtin").help("Always Trapdoor's DOS"), Boot::Builtin),
     ])
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use trapdoor_core::{Basic, Columns, Dos, Options};
+use trapdoor_core::{Basic, Boot, Columns, Dos, Options};
 
 use super::choice;
 
@@ -24,6 +24,11 @@ pub(crate) struct StartFlags {
     /// The program to start on a disk image
     #[arg(long, value_name = "NAME")]
     run: Option<String>,
+    /// Whether an Apple disk starts by its own code, or on Trapdoor's DOS
+    #[arg(long, value_parser = choice::boot(), default_value = "auto", ignore_case = true)]
+    boot: Boot,
+    #[arg(skip)]
+    joystick: bool,
     /// The folder that a Unix program sees as /
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -52,6 +57,8 @@ impl From<StartFlags> for Options {
         let StartFlags {
             dos,
             basic,
+            boot,
+            joystick,
             disk,
             run,
             root,
@@ -64,6 +71,8 @@ impl From<StartFlags> for Options {
         } = flags;
         Self {
             dos,
+            boot,
+            joystick,
             basic,
             disk,
             run,

@@ -106,11 +106,11 @@ pub(super) fn machine(
     for (y, row) in (area.top()..area.bottom()).zip(screen.rows().skip(first)) {
         for (x, cell) in (area.left()..area.right()).zip(row) {
             let style = match cell.style {
-                Style::Normal => Modifier::empty(),
+                Style::Normal | Style::MouseText => Modifier::empty(),
                 Style::Inverse => Modifier::REVERSED,
                 Style::Flashing => Modifier::REVERSED | Modifier::SLOW_BLINK,
             };
-            frame.buffer_mut()[(x, y)].set_char(cell.character.into()).set_style(style);
+            frame.buffer_mut()[(x, y)].set_char(cell.symbol()).set_style(style);
         }
     }
     let (row, column) = screen.cursor?;

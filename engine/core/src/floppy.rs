@@ -11,7 +11,7 @@ use crate::hash::sha256;
 
 /// A disk's identity: the SHA-256 of its sectors, whatever container they came in.
 pub fn disk_id(disk: &Disk) -> String {
-    sha256(disk.to_image())
+    sha256(disk.identifying_bytes())
 }
 
 /// Which disk it is, whatever has been written to it.

@@ -24,6 +24,6 @@ pub use floppy::{Drives, Floppy, Label, disk_id};
 pub use guest::Guest;
 pub use hash::{TranscriptHash, sha256};
 pub use notices::Notices;
-pub use options::{Basic, Columns, Dos, Options};
+pub use options::{Basic, Boot, Columns, Dos, Options};
 pub use prompt_filter::PromptFilter;
 pub use source::{Content, Source};

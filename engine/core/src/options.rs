@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 pub use trapdoor_interp::basic::Basic;
+pub use trapdoor_machine::apple2::Boot;
 use trapdoor_machine::console::Teletype;
 
 /// How to start a program. The host's flags, a recording and a save's key each have their own form of it.
@@ -17,6 +18,10 @@ pub struct Options {
     pub disk: Option<PathBuf>,
     /// The program to start on a disk.
     pub run: Option<String>,
+    /// Whose DOS an Apple disk starts on.
+    pub boot: Boot,
+    /// Whether the arrow keys also work an Apple's joystick.
+    pub joystick: bool,
     /// The folder that a Unix program sees as `/`.
     pub root: Option<PathBuf>,
     /// The width of a PDP-11's screen.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use trapdoor_core::Guest;
+use trapdoor_interp::applesoft::inspect::Upcoming;
 use trapdoor_machine::Machine;
 
 /// A shorter debt is not worth a sleep.
@@ -35,8 +36,13 @@ impl Pacer {
     }
 
     /// Few enough steps that a delay cannot come and go between two looks at the screen.
-    pub(crate) fn slice(&self) -> u64 {
-        if self.speed == Speed::Instant { 20_000 } else { 16 }
+    pub(crate) fn slice(&self, guest: &Guest) -> u64 {
+        match guest.apple().map(|apple| apple.upcoming()) {
+            _ if self.speed == Speed::Instant => 20_000,
+            // About a millisecond.
+            Some(Upcoming::Instruction(_)) => 300,
+            _ => 16,
+        }
     }
 
     /// The microseconds of the machine's past that should take real time.

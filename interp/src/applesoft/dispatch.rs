@@ -76,7 +76,7 @@ impl Applesoft {
     }
 
     fn with_line(&self, Fault(cause): Fault) -> Fault {
-        let place = if self.apple.runs_own_code() && self.prompt_screen.is_none() {
+        let place = if !self.apple.has_builtin_dos() && self.prompt_screen.is_none() {
             return Fault(cause);
         } else {
             let line = self.integer().map_or_else(|| self.line(), |integer| integer.line());

@@ -5,6 +5,8 @@
 //! can see lies in the 64K, as the ROM has it.
 
 pub mod analysis;
+#[cfg(test)]
+mod boot_tests;
 mod card;
 mod code;
 mod compile;

@@ -37,7 +37,6 @@ impl Applesoft {
                 _ => break,
             }
         }
-        again.apple.boot = self.apple.boot;
         again.apple.clock.steps = self.steps();
         again.apple.output = self.take_output();
         again.apple.output.text.extend(text);

@@ -2,7 +2,7 @@
 
 use trapdoor_roms::{entry, zp};
 
-use super::boot_choice::{self, Start};
+use super::boot_choice::Start;
 use super::traps::System;
 use super::{Apple2, Banks, Flags, Flow, Left, Switches};
 use crate::disk::Disk;
@@ -55,7 +55,7 @@ impl Apple2 {
         self.mark_card(self.needs_block_device());
         self.basic_system = Default::default();
         self.overwritten.clear();
-        let start = boot_choice::choose(self.drives[0].as_ref(), self.boot);
+        let start = self.choose_start();
         self.second_start
             .prepare(self.drives[0].as_ref().filter(|_| start.has_own_dos), &self.memory);
         self.loading_since = None;
@@ -81,6 +81,29 @@ impl Apple2 {
     /// Ends the run, because the disk's own code has got nowhere.
     pub(super) fn cannot_start(&mut self, cause: &str) -> Left {
         self.fault(format!("this disk does not start: {cause}"))
+    }
+
+    /// Gives up on a start that has come to a jump to itself, with no picture to show.
+    pub(super) fn check_for_halt(&mut self) {
+        const JUMP: u8 = trapdoor_roms::image::JMP;
+        let ([opcode, low, high], here) =
+            (self.memory.array(self.cpu.pc), self.cpu.pc.to_le_bytes());
+        if self.loading_since.is_some()
+            && opcode == JUMP
+            && [low, high] == here
+            && !self.switches.graphics
+        {
+            let screen = self.screen().text();
+            let words = screen
+                .lines()
+                .filter(|row| row.trim() != "Apple //e")
+                .flat_map(str::split_whitespace);
+            let message: String = words.collect::<Vec<_>>().join(" ").chars().take(80).collect();
+            self.cannot_start(&format!(
+                "its code halts at ${:04X}, showing \"{message}\"",
+                self.cpu.pc
+            ));
+        }
     }
 
     /// Gives up on a loader that has worked the drive for far longer than any start takes.

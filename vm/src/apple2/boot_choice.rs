@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use trapdoor_roms::dos;
 
 use super::Apple2;
+use super::disk_card::is_prodos_boot_block;
+use crate::Stop;
 use crate::disk::prodos::{self, Name, file_type};
 use crate::disk::{Disk, SECTOR_SIZE, TrackSector, dos33};
 
@@ -41,6 +43,7 @@ pub(super) enum Start {
     OwnCode,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub kind: Start,
     /// Whether the disk has the DOS that ours stands in for.
@@ -69,8 +72,26 @@ const FIRST_ON_DISK: u16 = 0xB600;
 const SECTORS_BEFORE_REST: u16 = 12;
 /// A DOS is in memory and has come to BASIC well within this.
 const TRIAL_STEPS: u64 = 3_000_000;
+/// Less than a sector takes, since a DOS loads downward and ends on track 0 again.
+const STEPS_PER_LOOK: u64 = 1000;
 
-pub(super) fn choose(disk: Option<&Disk>, boot: Boot) -> Choice {
+/// Whether a disk that is left to [`Boot::Auto`] starts by its own code.
+pub fn starts_by_own_code(disk: &Disk) -> bool {
+    choose(Some(disk), Boot::Auto).kind == Start::OwnCode
+}
+
+impl Apple2 {
+    /// How drive 1 starts. The last answer is kept, since a program may restart without end.
+    pub(super) fn choose_start(&mut self) -> Choice {
+        let Some(disk) = self.drives[0].as_ref().filter(|_| self.boot == Boot::Auto) else {
+            return choose(self.drives[0].as_ref(), self.boot);
+        };
+        self.last_choice.take_if(|(known, _)| !known.is_clone_of(disk));
+        self.last_choice.get_or_insert_with(|| (disk.clone(), choose(Some(disk), Boot::Auto))).1
+    }
+}
+
+fn choose(disk: Option<&Disk>, boot: Boot) -> Choice {
     let plain = |kind| Choice { kind, has_own_dos: false };
     let Some(disk) = disk else {
         return plain(if boot == Boot::Builtin { Start::Dos } else { Start::OwnCode });
@@ -88,7 +109,7 @@ pub(super) fn choose(disk: Option<&Disk>, boot: Boot) -> Choice {
                 return Choice { kind: Start::Dos, has_own_dos: true };
             }
             plain(match try_booting(disk) {
-                Trial::Loads => Start::OwnCode,
+                Trial::Loads | Trial::AsksForAnotherDisk => Start::OwnCode,
                 Trial::StaysOnTrack0 if !has_greeting => Start::OwnCode,
                 Trial::StaysOnTrack0 | Trial::Fails => Start::Dos,
             })
@@ -108,6 +129,12 @@ fn choose_for_prodos(disk: &Disk) -> Choice {
     let first = systems().find(|name| name.as_bytes().ends_with(b".SYSTEM"));
     let kind = match first {
         Some(name) if name.as_bytes() == b"BASIC.SYSTEM" => Start::BasicSystem,
+        _ if has_boot_block
+            && !disk.block(0).is_ok_and(|block| is_prodos_boot_block(&block))
+            && try_booting(disk) == Trial::Loads =>
+        {
+            Start::OwnCode
+        }
         _ if has_kernel && try_booting(disk) != Trial::Fails => Start::OwnCode,
         Some(name) => Start::SystemProgram(name),
         None if of_type(file_type::BAS).next().is_some() || !has_boot_block => Start::BasicSystem,
@@ -133,6 +160,8 @@ fn has_standard_dos(disk: &Disk) -> bool {
 enum Trial {
     /// It loads something, and comes to BASIC or runs on.
     Loads,
+    /// It is a second side, whose files are not for starting.
+    AsksForAnotherDisk,
     /// Such code only says that the disk has no DOS.
     StaysOnTrack0,
     Fails,
@@ -141,11 +170,12 @@ enum Trial {
 /// Starts a copy of the disk by its own code, to see whether that leads anywhere.
 fn try_booting(disk: &Disk) -> Trial {
     let mut apple = Apple2::new(disk.clone());
-    (apple.boot, apple.clock.limit) = (Boot::Disk, TRIAL_STEPS);
-    let mut has_left_track_0 = false;
+    apple.boot = Boot::Disk;
+    let mut has_left_track_0 = disk.tracks() == 0;
     // Firmware counts too, since it can call itself for ever.
-    while apple.stop.is_none() && !apple.clock.is_spent() {
+    while apple.stop.is_none() && apple.clock.steps < TRIAL_STEPS {
         apple.clock.steps += 1;
+        apple.clock.limit = apple.clock.steps + STEPS_PER_LOOK;
         if !apple.is_firmware(apple.cpu.pc) {
             apple.run_machine_code();
         } else if let Some(routine) = apple.routine(apple.cpu.pc) {
@@ -156,10 +186,19 @@ fn try_booting(disk: &Disk) -> Trial {
             break;
         }
         has_left_track_0 |= apple.controller.track() > 0;
+        apple.stop.take_if(|stop| *stop == Stop::BudgetSpent);
     }
     match apple.stop {
-        Some(crate::Stop::Fault(_)) => Trial::Fails,
+        Some(Stop::Fault(_)) => Trial::Fails,
         _ if has_left_track_0 => Trial::Loads,
+        _ if asks_for_another_disk(&apple.screen().text()) => Trial::AsksForAnotherDisk,
         _ => Trial::StaysOnTrack0,
     }
+}
+
+/// Whether a boot sector's message sends the user to another disk, for another reason than the lack of a DOS.
+fn asks_for_another_disk(screen: &str) -> bool {
+    let screen = screen.to_ascii_uppercase();
+    let has_any = |words: &[&str]| words.iter().any(|word| screen.contains(word));
+    has_any(&["DISK", "SIDE"]) && !has_any(&["DOS", "BOOTABLE", "NOT BOOT", "DATA DISK"])
 }

@@ -83,7 +83,8 @@ impl Apple2 {
         let (code, style) = match byte {
             0x80.. => (byte & 0x7F, Style::Normal),
             0x60.. if self.switches.alternate_characters => (byte, Style::Inverse),
-            0x40.. if !self.switches.alternate_characters => (byte & 0x3F, Style::Flashing),
+            0x40.. if self.switches.alternate_characters => (byte, Style::MouseText),
+            0x40.. => (byte & 0x3F, Style::Flashing),
             _ => (byte & 0x3F, Style::Inverse),
         };
         let character = match code {

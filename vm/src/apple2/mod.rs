@@ -31,7 +31,7 @@ use serde::{Deserialize, Serialize};
 use trapdoor_roms::zp;
 
 pub use banks::Banks;
-pub use boot_choice::Boot;
+pub use boot_choice::{Boot, starts_by_own_code};
 pub use clock::Clock;
 pub use cpu::{Flags, Mode, Registers, decode};
 pub use display::Switches;
@@ -130,6 +130,8 @@ pub struct Apple2 {
     loading_since: Option<u64>,
     #[serde(default)]
     second_start: second_start::SecondStart,
+    #[serde(skip)]
+    last_choice: Option<(Disk, boot_choice::Choice)>,
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,

@@ -154,17 +154,22 @@ impl Apple2 {
     }
 
     /// A BRK that a disk has come to before any key, with no handler of its own, is the end of its start.
+    /// On our DOS, the disk's own is tried first.
     fn crash_report(&self, address: u16) -> Option<Routine> {
         const BREAK_VECTOR: u16 = 0xFFFE;
         const BRKV: u16 = 0x03F0;
-        let is_crash = self.loading_since.is_some()
-            && address == self.memory.word(BREAK_VECTOR)
+        let is_crash = address == self.memory.word(BREAK_VECTOR)
+            && (self.loading_since.is_some() || self.has_only_begun())
             && !(1..CARD_START).contains(&self.memory.word(BRKV));
         is_crash.then_some(|apple| {
+            if apple.ask_for_second_start() {
+                return Err(Left);
+            }
             let pushed = trapdoor_roms::zp::STACK | u16::from(apple.cpu.s.wrapping_add(2));
             let place = apple.memory.word(pushed).wrapping_sub(2);
             Err(apple.cannot_start(&format!(
-                "its boot code crashes at ${place:04X}; it may be a data disk or a second side"
+                "its code crashes at ${place:04X}; it may be a data disk or a second side, \
+                be for another model, or need the disk card's own ROM"
             )))
         })
     }

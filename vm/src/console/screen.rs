@@ -43,6 +43,15 @@ pub struct Cell {
     pub style: Style,
 }
 
+impl Cell {
+    /// The nearest thing to it in Unicode, one column wide.
+    pub fn symbol(self) -> char {
+        const MOUSE_TEXT: &str = "●○↖⧗✓✓↲≡←…↓↑▔↵█⇤⇥⇩⇧─└→▒▒⊏⊐▕◆═╬⊡▏";
+        let picture = MOUSE_TEXT.chars().nth(usize::from(self.character % 32));
+        picture.filter(|_| self.style == Style::MouseText).unwrap_or(self.character.into())
+    }
+}
+
 /// How a character is lit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -52,6 +61,8 @@ pub enum Style {
     Inverse,
     /// Each in turn.
     Flashing,
+    /// As the MouseText picture that has the character's code.
+    MouseText,
 }
 
 /// A graphics page, with its rows in the order seen.

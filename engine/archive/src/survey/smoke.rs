@@ -9,12 +9,15 @@ use trapdoor_eamon::roster::{self, Member};
 use trapdoor_eamon::stand_in;
 use trapdoor_eamon::title::Title;
 use trapdoor_interp::applesoft::Applesoft;
+use trapdoor_machine::apple2::starts_by_own_code;
 use trapdoor_machine::console::Screen;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 use trapdoor_machine::{KeyWait, Stop};
 
 /// Over half an hour of BASIC on a real Apple.
 const MAX_STEPS: u64 = 2_000_000;
+/// Three minutes of machine code.
+const MAX_LOADER_STEPS: u64 = 60_000_000;
 /// Enough of the end of the output to hold an error message.
 const KEPT_OUTPUT: usize = 160;
 
@@ -51,7 +54,8 @@ impl Smoke {
     pub fn run(disk: &Disk, title: Option<&Title>) -> (Self, Option<Screen>) {
         let (mut smoke, mut screen) =
             (Self::new(Outcome::NoProgram, "has no program to start"), None);
-        if dos33::greeting(disk).is_some() || prodos::is_present(disk) {
+        let has_loader = || disk.tracks() > 0 && !disk.holds_nothing() && starts_by_own_code(disk);
+        if dos33::greeting(disk).is_some() || prodos::is_present(disk) || has_loader() {
             let (booted, shown) = Self::of(apple::boot(disk.clone(), &Options::default()));
             (smoke, screen) = (booted, Some(shown));
         }
@@ -75,8 +79,14 @@ impl Smoke {
 
     fn of(apple: Applesoft) -> (Self, Screen) {
         let (mut driver, mut text) = (Driver::new(apple.into(), Drives::default()), Vec::new());
-        while driver.block.is_none() && driver.steps() < MAX_STEPS {
-            let ran = driver.run_to(MAX_STEPS, &mut (), &mut |output| {
+        loop {
+            // A disk's own code is known only once it runs.
+            let is_loader = driver.guest.apple().is_some_and(|it| !it.apple().has_builtin_dos());
+            let most = if is_loader { MAX_LOADER_STEPS } else { MAX_STEPS };
+            if driver.block.is_some() || driver.steps() >= most {
+                break;
+            }
+            let ran = driver.run_to(most, &mut (), &mut |output| {
                 text.extend(output.text);
                 text.drain(..text.len().saturating_sub(KEPT_OUTPUT));
                 Ok(())

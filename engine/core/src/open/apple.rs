@@ -10,7 +10,7 @@ use super::Opened;
 use crate::error::{AboutFile, Error, Result};
 use crate::files::file_name;
 use crate::floppy::{Drives, Floppy};
-use crate::options::{Dos, Options};
+use crate::options::{Boot, Dos, Options};
 use crate::source::Source;
 
 const SEEDING: &str = "X=RND(-1-PEEK(78)-256*PEEK(79))";
@@ -20,24 +20,43 @@ pub fn has_catalog(disk: &Disk) -> bool {
     dos33::is_present(disk) || prodos::is_present(disk)
 }
 
+/// Refuses a disk that cannot be started in the way that is asked for.
+pub fn check_start(source: &Source, disk: &Disk, options: &Options) -> Result<()> {
+    let cause = match options.boot {
+        Boot::Disk if options.run.is_some() => {
+            "--run needs Trapdoor's own DOS; leave out --boot disk"
+        }
+        _ if has_catalog(disk) => return Ok(()),
+        _ if disk.holds_nothing() => {
+            "this disk is blank: it has no DOS 3.3 or ProDOS catalog, and no boot code"
+        }
+        _ if options.run.is_none() && options.boot != Boot::Builtin => return Ok(()),
+        _ => "this disk has no DOS 3.3 or ProDOS catalog, so only its own code can start it",
+    };
+    Err(source.error(cause))
+}
+
 /// A machine that is about to start a disk.
 pub fn boot(disk: Disk, options: &Options) -> Applesoft {
-    seeded(Applesoft::boot(disk), options)
+    prepared(Applesoft::boot(disk), options)
 }
 
 /// A machine that is about to show its prompt.
 pub(crate) fn at_prompt(disk: Disk, options: &Options) -> Applesoft {
     let is_integer = options.basic == Some(Basic::Integer) && !prodos::is_present(&disk);
     let start = if is_integer { Applesoft::at_integer_prompt } else { Applesoft::at_prompt };
-    seeded(start(disk), options)
+    prepared(start(disk), options)
 }
 
 /// A machine that seeds its dice, as the Eamon Master does, and runs a program from a disk.
 pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
+    if let Some(machine) = Applesoft::run_system_program(name, disk.clone()) {
+        return Ok(prepared(machine, options));
+    }
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
     let listing = format!("1 {SEEDING}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
     let starter = listing::Program::from_listing(&listing).map_err(Error::new)?;
-    Ok(seeded(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
+    Ok(prepared(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
 }
 
 /// Whether the program in memory is the one by which [`run_named`] starts the real one.
@@ -47,15 +66,17 @@ pub fn is_starting(machine: &Applesoft) -> bool {
     machine.program().lines().next().is_some_and(is_starter)
 }
 
-fn seeded(mut machine: Applesoft, options: &Options) -> Applesoft {
+fn prepared(mut machine: Applesoft, options: &Options) -> Applesoft {
     options.seed.into_iter().for_each(|seed| machine.set_seed(seed));
+    machine.set_boot(options.boot);
+    if options.joystick {
+        machine.plug_in_joystick();
+    }
     machine
 }
 
 pub(super) fn open_disk(source: &Source, disk: &Disk, options: &Options) -> Result<Opened> {
-    if !has_catalog(disk) {
-        return Err(source.error("this disk has no DOS 3.3 or ProDOS catalog"));
-    }
+    check_start(source, disk, options)?;
     let machine = match &options.run {
         None => boot(disk.clone(), options),
         Some(name) => {
@@ -84,7 +105,7 @@ pub(super) fn open_program(
         Program::Integer(program) => Applesoft::run_integer_program(program, disk),
     };
     let machine = machine.about(&source.path)?;
-    let mut opened = Opened::of_file(seeded(machine, options), source);
+    let mut opened = Opened::of_file(prepared(machine, options), source);
     opened.originals.extend(options.disk.clone());
     Ok(Opened { drives: Drives::with(floppy), ..opened })
 }

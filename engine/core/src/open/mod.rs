@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::floppy::Drives;
 use crate::guest::Guest;
 use crate::hash::sha256;
-use crate::options::{Dos, Options};
+use crate::options::{Boot, Dos, Options};
 use crate::source::{Content, Source};
 
 /// A machine with its program loaded.
@@ -102,6 +102,13 @@ pub fn idle_flags(source: &Source, options: &Options) -> Vec<String> {
         (options.basic.is_some() && !is_listing, "--basic", "a BASIC listing"),
         (options.dos != Dos::default() && !is_listing, "--dos", "a BASIC listing"),
         (options.run.is_some() && (is_listing || is_fortran || is_unix), "--run", "a disk"),
+        (
+            options.boot != Boot::default()
+                && !is_listing
+                && !matches!(content, Content::AppleDisk(_)),
+            "--boot",
+            "an Apple II disk",
+        ),
         (options.root.is_some() && !is_unix, "--root", "a Unix program"),
         (options.recipe.is_some() && !is_fortran, "--recipe", "FORTRAN source"),
         (options.restore.is_some() && !is_fortran, "--restore", "FORTRAN source"),

@@ -10,7 +10,7 @@ use crate::files::SharedFiles;
 use crate::hash::sha256;
 use crate::open::fortran::is_built_in;
 use crate::open::pdp11::unix::root_hash;
-use crate::options::{Basic, Columns, Dos, Options};
+use crate::options::{Basic, Boot, Columns, Dos, Options};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,6 +21,9 @@ pub(super) struct RecordedOptions {
     /// Only for the reader's information: the disk itself is among the drives.
     disk: Option<PathBuf>,
     run: Option<String>,
+    #[serde(default = "Boot::of_first_release")]
+    boot: Boot,
+    joystick: bool,
     root: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     root_sha256: Option<String>,
@@ -45,6 +48,8 @@ impl RecordedOptions {
         let Options {
             dos,
             basic,
+            boot,
+            joystick,
             disk,
             run,
             root,
@@ -62,6 +67,8 @@ impl RecordedOptions {
         Ok(Self {
             dos,
             basic,
+            boot,
+            joystick,
             disk,
             run,
             root,
@@ -79,7 +86,8 @@ impl RecordedOptions {
 
     /// The options to replay with. The files that the command line has `given` take the place of the recorded ones.
     pub(super) fn resolve(&self, search: &Search, given: &Options) -> Result<Options> {
-        let Self { dos, basic, run, columns, seed, as_shipped, live, .. } = self.clone();
+        let Self { dos, boot, joystick, basic, run, columns, seed, as_shipped, live, .. } =
+            self.clone();
         let root = match (&given.root, &self.root) {
             (None, Some(root)) => {
                 let is_it = |path: &Path| {
@@ -104,6 +112,8 @@ impl RecordedOptions {
         Ok(Options {
             dos,
             basic,
+            boot,
+            joystick,
             disk: None,
             run,
             root,
@@ -164,6 +174,7 @@ pub(super) fn overruled(given: &Options) -> impl Iterator<Item = String> {
         (given.dos != Dos::default(), "--dos"),
         (given.basic.is_some(), "--basic"),
         (given.run.is_some(), "--run"),
+        (given.boot != Boot::default(), "--boot"),
         (given.columns.is_some(), "--columns"),
         (given.seed.is_some(), "--seed"),
         (given.as_shipped, "--as-shipped"),

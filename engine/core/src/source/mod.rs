@@ -5,7 +5,7 @@ pub(crate) mod fortran;
 use std::path::{Path, PathBuf};
 
 use trapdoor_interp::basic::{Basic, ListingError, Program};
-use trapdoor_machine::disk::{Disk, ImageError, dos33, image, prodos, rt11};
+use trapdoor_machine::disk::{Disk, ImageError, STANDARD_TRACKS, dos33, image, prodos, rt11};
 use trapdoor_machine::pdp11::{is_a_out, is_save_image};
 
 use crate::error::{Error, Result};
@@ -54,6 +54,7 @@ impl Content {
             Ok(disk) if dos33::is_present(&disk) || prodos::is_present(&disk) => {
                 Self::AppleDisk(disk)
             }
+            Ok(disk) if is_apple_floppy(path, bytes, &disk) => Self::AppleDisk(disk),
             _ if is_a_out(bytes) => Self::UnixProgram,
             _ if fortran::is_fortran(path, &decode_marked(bytes)) => Self::Fortran,
             _ if let Some(volume) = rt11::open_image(bytes) => Self::Rt11Volume(volume),
@@ -73,6 +74,15 @@ impl Content {
             Err(cause) => Self::BadListing(cause),
         }
     }
+}
+
+/// A floppy with no catalog is known by its shape. A boot sector can pass for the header of a PDP-11 program.
+fn is_apple_floppy(path: &Path, bytes: &[u8], disk: &Disk) -> bool {
+    let is_named_as_program = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sav"));
+    (disk.tracks() == STANDARD_TRACKS || disk.has_bits())
+        && !is_named_as_program
+        && !bytes.is_ascii()
+        && !rt11::is_present(disk)
 }
 
 /// A recording is a JSON object with a field of this name.

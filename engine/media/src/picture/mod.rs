@@ -65,9 +65,10 @@ impl Picture {
     fn draw_cell(&mut self, row: usize, column: usize, columns: usize, cell: Cell, blink: Blink) {
         let inverse =
             cell.style == Style::Inverse || (cell.style == Style::Flashing && blink == Blink::On);
+        let glyph = if cell.style == Style::MouseText { font::mouse_text } else { font::glyph };
         let width = Self::WIDTH / columns;
         let lines = self.half_dots[row * HALF_DOTS_PER_ROW..].chunks_mut(Self::WIDTH);
-        for (line, bits) in lines.zip(font::glyph(cell.character)) {
+        for (line, bits) in lines.zip(glyph(cell.character)) {
             for (x, half_dot) in line[column * width..][..width].iter_mut().enumerate() {
                 *half_dot = Colour::lit((bits >> (x * font::WIDTH / width) & 1 == 1) != inverse);
             }

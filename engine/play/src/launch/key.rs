@@ -18,6 +18,8 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
     let Options {
         dos,
         basic,
+        boot,
+        joystick: _,
         disk,
         run,
         root,
@@ -32,6 +34,7 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
     vec![
         ("dos", json!(dos)),
         ("basic", json!(basic)),
+        ("boot", json!(boot)),
         ("disk", json!(disk)),
         ("run", json!(run)),
         ("root", json!(root)),

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use trapdoor_core::files::{SharedFiles, file_name, is_archive};
-use trapdoor_core::open::apple::has_catalog;
+use trapdoor_core::open::apple::check_start;
 use trapdoor_core::open::{idle_flags, open, programs};
 use trapdoor_core::recording::Beginning;
 use trapdoor_core::{
-    Content, Dos, Error, Floppy, Notices, Options, Result, Source, disk_id, sha256,
+    Boot, Content, Dos, Error, Floppy, Notices, Options, Result, Source, disk_id, sha256,
 };
 use trapdoor_eamon::library::{Entry, Library, Nearby};
 use trapdoor_eamon::{Role, read_master};
@@ -50,7 +50,7 @@ impl Launch {
 
     /// The options for a person's game, with paths that a save or a recording can keep.
     fn live_options(&self, files: &SharedFiles) -> Options {
-        let mut options = Options { live: true, ..self.options.clone() };
+        let mut options = Options { live: true, joystick: true, ..self.options.clone() };
         for path in options.disk.iter_mut().chain(&mut options.root) {
             *path = files.lasting(path);
         }
@@ -72,7 +72,12 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn subject(&self, identity: &str, title: &str, opening: Opening, nearby: Nearby) -> Subject {
-        let (key, options) = (save_key(identity, &self.options), self.options.clone());
+        let (key, mut options) = (save_key(identity, &self.options), self.options.clone());
+        let is_eamon = matches!(opening, Opening::Hall { .. } | Opening::Adventure { .. });
+        if is_eamon && options.boot == Boot::Auto {
+            // Eamon's disks are swapped by watching DOS's commands, which only ours shows.
+            options.boot = Boot::Builtin;
+        }
         Subject { key, title: title.to_owned(), options, opening, nearby }
     }
 
@@ -82,7 +87,8 @@ impl Resolver<'_> {
 
     fn path(&self, path: &Path) -> Result<Subject> {
         let single = Source::read(self.files, path).and_then(|source| match &source.content {
-            Content::AppleDisk(disk) if has_catalog(disk) => {
+            Content::AppleDisk(disk) => {
+                check_start(&source, disk, &self.options)?;
                 self.notices.tell_all(idle_flags(&source, &self.options));
                 self.image(Floppy::of_image(self.files, path, disk.clone()))
             }

@@ -170,7 +170,7 @@ impl Session {
             return Ok(Some(Next::Sleep(pause)));
         }
         let clock = self.pacer.clock(&self.game.driver().guest);
-        let mut output = self.game.run(self.pacer.slice())?;
+        let mut output = self.game.run(self.pacer.slice(&self.game.driver().guest))?;
         self.pacer
             .charge(self.pacer.clock(&self.game.driver().guest).saturating_sub(clock), self.now);
         if is_hurried || self.pacer.speed == Speed::Instant {

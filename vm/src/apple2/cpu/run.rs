@@ -63,6 +63,9 @@ impl Apple2 {
         self.clock.steps += budget - left;
         self.stop = self.stop.take().or(stop);
         self.bank_memory();
+        if matches!(self.stop, Some(Stop::BudgetSpent)) {
+            self.check_for_halt();
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use trapdoor_roms::card;
 
 use crate::apple2::{Apple2, Flags, Flow, Left};
 use crate::disk::image::BootField;
-use crate::disk::{Layout, SECTOR_SIZE};
+use crate::disk::{Block, Layout, SECTOR_SIZE};
 
 pub(super) const SLOT: u8 = 0x60;
 /// Where a boot sector goes. Its first byte is the count of sectors, and the rest is code.
@@ -14,9 +14,12 @@ pub(super) const BOOT_SECTOR: u16 = 0x0800;
 const OLD_BOOT_SECTOR: u16 = 0x0300;
 /// Where a sector's low bits are put, and what a nibble is added to for its value: 16 sectors, then 13.
 const WORKSPACES: [(u16, u16); 2] = [(0x0300, 0x02D6), (0x0800, 0x0800)];
-/// How ProDOS's boot block starts. For a Disk II it goes on to copy and patch the card's own code.
-const PRODOS_BOOT_BLOCK: [u8; 5] = [0x01, 0x38, 0xB0, 0x03, 0x4C];
 const CYCLES_PER_SECTOR: u64 = 13_000;
+
+/// Whether a block starts as ProDOS's boot blocks do. For a Disk II they go on to copy and patch the card's own code.
+pub(in crate::apple2) fn is_prodos_boot_block(block: &Block) -> bool {
+    matches!(block[..], [1 | 3, 0x38, 0xB0, 0 | 3, ..])
+}
 
 impl Apple2 {
     /// Starts drive 1 by the code that is on it.
@@ -28,14 +31,17 @@ impl Apple2 {
         let Some(disk) = &self.drives[0] else {
             return Err(self.cannot_start("drive 1 is empty"));
         };
-        let is_prodos = disk.block(0).is_ok_and(|block| block.starts_with(&PRODOS_BOOT_BLOCK));
+        let is_prodos = disk.block(0).is_ok_and(|block| is_prodos_boot_block(&block));
         if disk.layout() == Layout::Blocks || is_prodos {
             return self.boot_from_block();
         }
         // Disks made for both kinds of card have a boot sector of each kind.
         let track = disk.track_at(0);
-        let has_sixteen = track.is_some_and(|track| track.boot_field(false, Some(0), 0).is_some());
-        let is_thirteen = disk.layout() == Layout::ThirteenSector && !has_sixteen;
+        let has_sector = |is_thirteen| {
+            track.as_ref().is_some_and(|track| track.boot_field(is_thirteen, None, 0).is_some())
+        };
+        let is_thirteen = !has_sector(false) && has_sector(true);
+        self.controller.has_old_rom = is_thirteen;
         for (nibble, value) in BootField::nibbles(is_thirteen).iter().zip(0..) {
             self.memory
                 .set_byte(WORKSPACES[usize::from(is_thirteen)].1 + u16::from(*nibble), value);
@@ -98,7 +104,9 @@ impl Apple2 {
         const ROW: usize = SECTOR_SIZE / 5;
         let sector = self.find_boot_field(true)?.sector();
         let shuffled = |at| if at < 5 * ROW { 5 * (ROW - 1 - at % ROW) + at / ROW } else { at };
-        let bytes: [u8; SECTOR_SIZE] = std::array::from_fn(|at| sector[shuffled(at)]);
+        let mut bytes: [u8; SECTOR_SIZE] = std::array::from_fn(|at| sector[shuffled(at)]);
+        // The odd byte out never gets its low bits.
+        bytes[SECTOR_SIZE - 1] >>= 3;
         self.memory.write(OLD_BOOT_SECTOR, &bytes);
         self.memory.set_word(card::BUFFER, OLD_BOOT_SECTOR);
         (self.cpu.x, self.cpu.y) = (ROW as u8, 3 * ROW as u8);
@@ -110,8 +118,7 @@ impl Apple2 {
 
     /// On the newer card the same address is one byte into the reading of sectors.
     pub(super) fn read_boot_values(&mut self) -> Flow {
-        let disk = self.drives[self.controller.drive()].as_ref();
-        if disk.is_none_or(|disk| disk.layout() != Layout::ThirteenSector) {
+        if !self.controller.has_old_rom {
             return self.read_boot_sectors();
         }
         let field = self.find_boot_field(true)?;

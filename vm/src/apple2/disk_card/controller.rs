@@ -26,6 +26,8 @@ const INERTIA: u64 = 100;
 /// The controller and its drives, without their disks.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::apple2) struct Controller {
+    /// Whether the card has started a disk of 13 sectors, and so is of the older kind.
+    pub(super) has_old_rom: bool,
     magnets: u8,
     /// For each drive, in quarters of a track.
     heads: [u8; 2],
@@ -274,10 +276,11 @@ mod tests {
     #[test]
     fn a_written_field_becomes_a_sector_of_the_overlay() {
         for mut bench in in_each_container().map(Bench::new) {
+            let before = bench.drives[0].as_ref().unwrap().overlay().len();
             bench.write_field(0xAD, 0xFF);
             let disk = bench.drives[0].as_ref().unwrap();
             assert_eq!(disk.sector(TrackSector::new(0, 0)), Ok(&[0xFF; 256]));
-            assert_eq!(disk.overlay().len(), 1);
+            assert_eq!(disk.overlay().len(), before + 1);
         }
     }
 

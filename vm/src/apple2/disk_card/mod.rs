@@ -7,6 +7,7 @@ mod sequencer;
 
 use trapdoor_roms::card;
 
+pub(super) use boot_rom::is_prodos_boot_block;
 pub(super) use controller::Controller;
 
 use super::{Apple2, Routine};

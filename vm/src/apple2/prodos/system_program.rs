@@ -44,6 +44,7 @@ impl Apple2 {
             return Err(self.cannot_start(&format!("{name} is empty, or too large for memory")));
         }
         self.set_system(System::Kernel);
+        self.loading_since = Some(self.clock.cycles_on_disks());
         global::install(&mut self.memory);
         global::release_interpreter(&mut self.memory);
         let mut full_path = [&[volume], path].concat();

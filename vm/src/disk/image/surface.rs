@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::gcr::{Code, FIVE_AND_THREE, SIX_AND_TWO};
 use super::track::{self, Track};
-use super::{nib, woz};
-use crate::disk::{Disk, SECTOR_SIZE, Sector};
+use super::{nib, plain, woz};
+use crate::disk::{DEFAULT_VOLUME, Disk, Layout, SECTOR_SIZE, STANDARD_TRACKS, Sector};
 
 /// The places at which a head can stand.
 pub const QUARTER_TRACKS: usize = 160;
@@ -169,6 +169,14 @@ impl Surface {
         Self { keys, has_bits: tracks.values().any(|track| !track.is_framed), tracks }
     }
 
+    /// A disk of unreadable sectors, if the card's ROM, which is less strict, finds one to start from.
+    pub(super) fn without_sectors(&self) -> Option<Disk> {
+        let first = self.tracks.get(&0)?;
+        first.boot_field(false, Some(0), 0).or_else(|| first.boot_field(true, None, 0))?;
+        let size = usize::from(STANDARD_TRACKS) * 16 * SECTOR_SIZE;
+        plain::with_size(&[], Layout::DosOrder, size, DEFAULT_VOLUME)
+    }
+
     pub(in crate::disk) fn bytes(&self) -> impl Iterator<Item = u8> {
         self.tracks.values().flat_map(|track| track.bytes.iter().copied())
     }
@@ -184,6 +192,11 @@ impl Disk {
     #[inline]
     pub fn has_bits(&self) -> bool {
         self.base.surface.has_bits
+    }
+
+    /// Whether nothing is on it. A protected disk may have no more than one sector that can be read.
+    pub fn holds_nothing(&self) -> bool {
+        self.base.unreadable.is_empty() && self.is_blank()
     }
 
     /// What a head at a quarter track meets, if anything is recorded there.
@@ -209,8 +222,8 @@ impl Disk {
             track::survey(track.place(), &track.bytes, disk, number)
         };
         if key == self.key_of(4 * number) {
-            let (before, after) =
-                (self.track_at(quarter).map(|old| survey(&old, self)), survey(&track, self));
+            let old = self.overlay.track(key).is_none().then(|| self.track_at(quarter)).flatten();
+            let (before, after) = (old.map(|old| survey(&old, self)), survey(&track, self));
             for found in &after {
                 if let Some(data) = &found.data {
                     // A track past the image's last has no sectors, and is kept whole.
@@ -223,7 +236,7 @@ impl Disk {
             let is_in_place = before.is_some_and(|before| {
                 before.iter().map(track::Found::place).eq(after.iter().map(track::Found::place))
             });
-            if is_whole && is_in_place && self.overlay.track(key).is_none() {
+            if is_whole && is_in_place {
                 return;
             }
         }

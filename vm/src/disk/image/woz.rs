@@ -58,8 +58,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
     let tracks: Vec<Track> = quarters.iter().copied().step_by(4).collect();
     let no_sectors =
         ImageError::Unsupported("the disk is blank or copy-protected: it has no sectors");
-    let disk = track::decode(bytes, &tracks).ok_or(cut_short.clone().unwrap_or(no_sectors))?;
-    let disk = disk.with_surface(Surface::of(bytes, &quarters));
+    let surface = Surface::of(bytes, &quarters);
+    let disk = track::decode(bytes, &tracks).or_else(|| surface.without_sectors());
+    let disk = disk.ok_or(cut_short.clone().unwrap_or(no_sectors))?.with_surface(surface);
     // A checksum of zero means that none was taken.
     let is_altered = ![0, checksum(bytes)].contains(&long(bytes, CHECKSUM));
     let flaw = cut_short.or(is_altered.then_some(ImageError::Checksum));
