@@ -9,6 +9,7 @@
 mod cost;
 mod display;
 mod expression;
+mod flow;
 mod function;
 mod routine;
 mod statement;

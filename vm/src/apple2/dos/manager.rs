@@ -129,7 +129,7 @@ impl Apple2 {
         };
         let (entry, volume) = (dos33::find(disk, &name)?, disk.volume());
         let (first_list, type_byte) =
-            (file.first_list(), entry.type_byte | u8::from(entry.locked) * LOCKED);
+            (file.first_list(), entry.type_byte | (u8::from(entry.locked) * LOCKED));
         // Fast loaders take the list from here, and read its sectors themselves.
         let list = *disk.sector(first_list).map_err(|_| Error::Io)?;
         self.memory.write(self.memory.word(LIST), &list);

@@ -1,6 +1,7 @@
 //! The loop that runs operations, from statement to statement for as long as nothing else is due.
 
-use serde::{Deserialize, Serialize};
+mod suspension;
+
 use trapdoor_roms::{entry, zp};
 
 use super::code::Code;
@@ -8,23 +9,11 @@ use super::error::{BasicError, Exit, Flow, require};
 use super::fac::{as_integer, descriptor, truth, with_descriptor};
 use super::float::Float;
 use super::name::{Kind, Name};
-use super::op::{Access, Detour, Instruction, Op, Operand, Phrase, Place};
+use super::op::{Access, Instruction, Op, Operand, Phrase, Place};
 use super::stack::LEAST_FOR_OPERAND;
 use super::{Applesoft, Routine};
 
-/// A phrase that is waiting for a key, for USR or for the body of a function.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Suspension {
-    place: Place,
-    /// The address after the closing parenthesis of the call that it waits for.
-    text: u16,
-    stack_pointer: u8,
-    #[serde(default)]
-    detours: Vec<Detour>,
-}
-
-/// A page of stack holds fewer; more means that machine code has abandoned the oldest.
-const MOST_SUSPENSIONS: usize = 64;
+pub(super) use suspension::Suspension;
 
 /// What follows an instruction.
 enum After {
@@ -46,30 +35,6 @@ impl Applesoft {
         let place = Place { phrase, start: self.text_pointer() };
         let first = code.prepare(&mut self.apple.memory, place, self.apple.cpu.s);
         self.execute(code, first)
-    }
-
-    /// Goes on with the newest suspended phrase, whose result is in FAC.
-    pub(super) fn resume(&mut self, code: &mut Code) -> Flow {
-        let Suspension { place, text, stack_pointer, detours } =
-            self.suspended.pop().ok_or(BasicError::Syntax)?;
-        self.apple.cpu.s = stack_pointer;
-        let first = match detours.is_empty() {
-            true => code.prepare(&mut self.apple.memory, place, stack_pointer),
-            false => code.prepare_detoured(&mut self.apple.memory, place, detours),
-        };
-        let is_the_call =
-            |instruction: &Instruction| instruction.text == text && instruction.op.can_suspend();
-        let call =
-            code.instructions()[first..].iter().position(is_the_call).ok_or(BasicError::Syntax)?;
-        self.execute(code, first + call + 1)
-    }
-
-    /// A USR routine may read further arguments, as in `U = USR(3)L$`.
-    pub(super) fn note_text_read_by_usr(&mut self) {
-        let to = self.text_pointer();
-        if let Some(waiting) = self.suspended.last_mut().filter(|waiting| waiting.text != to) {
-            waiting.detours.push(Detour { from: waiting.text, to });
-        }
     }
 
     fn execute(&mut self, code: &Code, mut next: usize) -> Flow {
@@ -332,19 +297,5 @@ impl Applesoft {
     fn real(&mut self, name: Name) -> Float {
         let address = self.find_variable(name);
         self.real_at(address)
-    }
-
-    /// Sets the phrase aside, with the stack as deep as the ROM would have it. It is charged when it ends.
-    fn suspend(&mut self, place: Place, instruction: &Instruction, detours: Vec<Detour>) {
-        if self.suspended.len() == MOST_SUSPENSIONS {
-            self.suspended.remove(0);
-        }
-        self.suspended.push(Suspension {
-            place,
-            text: instruction.text,
-            stack_pointer: self.apple.cpu.s,
-            detours,
-        });
-        self.descend(instruction.depth);
     }
 }

@@ -1,0 +1,67 @@
+//! Setting a phrase aside while it waits, and taking it up again.
+
+use serde::{Deserialize, Serialize};
+
+use crate::applesoft::Applesoft;
+use crate::applesoft::code::Code;
+use crate::applesoft::error::{BasicError, Flow};
+use crate::applesoft::op::{Detour, Instruction, Place};
+
+/// A phrase that is waiting for a key, for USR or for the body of a function.
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::applesoft) struct Suspension {
+    place: Place,
+    /// The address after the closing parenthesis of the call that it waits for.
+    text: u16,
+    stack_pointer: u8,
+    #[serde(default)]
+    detours: Vec<Detour>,
+}
+
+/// A page of stack holds fewer; more means that machine code has abandoned the oldest.
+const MOST_SUSPENSIONS: usize = 64;
+
+impl Applesoft {
+    /// Sets the phrase aside, with the stack as deep as the ROM would have it. It is charged when it ends.
+    pub(super) fn suspend(
+        &mut self,
+        place: Place,
+        instruction: &Instruction,
+        detours: Vec<Detour>,
+    ) {
+        if self.suspended.len() == MOST_SUSPENSIONS {
+            self.suspended.remove(0);
+        }
+        self.suspended.push(Suspension {
+            place,
+            text: instruction.text,
+            stack_pointer: self.apple.cpu.s,
+            detours,
+        });
+        self.descend(instruction.depth);
+    }
+
+    /// Goes on with the newest suspended phrase, whose result is in FAC.
+    pub(in crate::applesoft) fn resume(&mut self, code: &mut Code) -> Flow {
+        let Suspension { place, text, stack_pointer, detours } =
+            self.suspended.pop().ok_or(BasicError::Syntax)?;
+        self.apple.cpu.s = stack_pointer;
+        let first = match detours.is_empty() {
+            true => code.prepare(&mut self.apple.memory, place, stack_pointer),
+            false => code.prepare_detoured(&mut self.apple.memory, place, detours),
+        };
+        let is_the_call =
+            |instruction: &Instruction| instruction.text == text && instruction.op.can_suspend();
+        let call =
+            code.instructions()[first..].iter().position(is_the_call).ok_or(BasicError::Syntax)?;
+        self.execute(code, first + call + 1)
+    }
+
+    /// A USR routine may read further arguments, as in `U = USR(3)L$`.
+    pub(in crate::applesoft) fn note_text_read_by_usr(&mut self) {
+        let to = self.text_pointer();
+        if let Some(waiting) = self.suspended.last_mut().filter(|waiting| waiting.text != to) {
+            waiting.detours.push(Detour { from: waiting.text, to });
+        }
+    }
+}
