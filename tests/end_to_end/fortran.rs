@@ -252,7 +252,7 @@ fn originals_woods_s_adventure_is_won_in_a_recording_that_verifies() {
     let (sandbox, keys) = (Sandbox::new(), include_str!("../fixtures/adventure-350.keys"));
     let run = sandbox.run(&[&original("woods-350"), "--seed", "0", "--record", "won.json"], keys);
     assert_has(&String::from_utf8_lossy(&run.stdout), &["You scored 350 out of a possible 350"]);
-    assert!(sandbox.run(&["verify", "won.json"], "").status.success());
+    assert!(sandbox.run(&["verify", ".", "--images", &original("woods-350")], "").status.success());
 }
 
 #[test]
