@@ -10,6 +10,7 @@ mod eamon;
 mod eamon_disks;
 mod formats;
 mod fortran;
+mod integer;
 mod layout;
 mod limits;
 mod media;

@@ -39,6 +39,7 @@ fn routine(address: u16) -> Option<Routine> {
         entry::RANGE => |_| Err(BasicError::Range.into()),
         entry::MEMFULL => |_| Err(BasicError::MemoryFull.into()),
 
+        entry::LOOK_UP => |basic| basic.look_up(),
         entry::RUN => |basic| basic.run(),
         entry::CHAIN => |basic| basic.start_line(basic.word(zp::PP)),
         entry::GOTO => |basic| basic.go_to_accumulator(),

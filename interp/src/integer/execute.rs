@@ -188,6 +188,20 @@ impl Integer<'_> {
         }
     }
 
+    /// The original runs any statement for machine code, but what programs want of it is a variable.
+    pub(super) fn look_up(&mut self) -> Flow {
+        self.set_word(zp::PX, self.word(zp::PX).wrapping_sub(1));
+        self.set_byte(zp::XSAVE, NO_NOUNS);
+        self.read_token(false)?;
+        self.apple.cpu.x = self.byte(zp::XSAVE);
+        if self.last_token() as u8 <= Token::Colon as u8 {
+            return Ok(());
+        }
+        let cause =
+            "Trapdoor's Integer BASIC takes only a variable's name at $E679, which was called";
+        Err(self.apple.fault(cause.into()).into())
+    }
+
     /// A false IF passes over one statement, not the line. The variables there are made all the
     /// same, and the text of a REM is taken for names and numbers. The nouns stay until the line ends.
     pub(super) fn skip_statement(&mut self) -> Flow {
