@@ -14,7 +14,7 @@ fn the_flag_or_else_the_text_says_which_basic_a_listing_is_in() {
     assert_eq!(sandbox.play(&["replay", "half.bas", "--basic", "integer"], ""), "3\n");
     assert_eq!(sandbox.play(&["replay", "counter.bas"], ""), "4\n");
     let forced = sandbox.play(&["replay", "counter.bas", "--basic", "applesoft"], "");
-    assert_has(&forced, &["?SYNTAX ERROR IN 30"]);
+    assert_eq!(forced, "0\n");
     let refused = sandbox.error(&["replay", "half.bas", "--basic", "integer", "--dos", "prodos"]);
     assert_has(&refused, &["DOS 3.3 only"]);
 }
@@ -57,5 +57,5 @@ fn the_debugger_stops_watches_assigns_and_goes_back() {
     let commands =
         "break 30 if I=3\ncontinue\nwho N(2)\ncontinue\nprint N(2)+I\nset I=2\nprint I\n";
     let rows = sandbox.play(&["debug", "counter.bas"], commands);
-    assert_has(&rows, &["stop 30", "N(2): 0 -> 4", "stop 30", "\n7\n", "2\n"]);
+    assert_has(&rows, &["stop 30", "N(2): 0 -> 4", "stop 30", "= 7\n", "= 2\n"]);
 }

@@ -44,16 +44,12 @@ pub(super) fn modulo(left: i16, right: i16) -> Outcome {
     by_magnitude(left, right, i16::checked_rem)
 }
 
-/// Any negative power is 0, even of 1.
-pub(super) fn power(base: i16, exponent: i16) -> Outcome {
-    match exponent.try_into() {
-        Err(_) => Ok(0),
-        Ok(0) => Ok(1),
-        Ok(exponent) => {
-            let magnitude = absolute(base)?.checked_pow(exponent).ok_or(BasicError::Overflow)?;
-            Ok(if base < 0 && exponent % 2 == 1 { -magnitude } else { magnitude })
-        }
+pub(super) fn power(base: i16, exponent: u32) -> Outcome {
+    if exponent == 0 {
+        return Ok(1);
     }
+    let magnitude = absolute(base)?.checked_pow(exponent).ok_or(BasicError::Overflow)?;
+    Ok(if base < 0 && exponent % 2 == 1 { -magnitude } else { magnitude })
 }
 
 /// RND's number for a seed, and the next seed: a shift register of 15 bits.

@@ -103,7 +103,7 @@ impl Integer<'_> {
 /// What LIST shows of the line that some bytes start with, and how many of them it has.
 fn listed(number: u16, bytes: &[u8]) -> (Vec<Piece>, usize) {
     let mut listed: Vec<Piece> = pieces(&format!("{number:5}")).collect();
-    listed.extend([Piece::Wrap(TEXT_MARGIN), Piece::Character(key::SPACE)]);
+    listed.extend([Piece::Wrap(MARGIN), Piece::Character(key::SPACE)]);
     let (mut follows_space, mut follows_text, mut length) = (true, false, bytes.len());
     for (item, end) in items(bytes) {
         if !follows_text && !matches!(item, Item::Text(_)) {

@@ -9,6 +9,7 @@ use trapdoor_roms::zp::RND;
 use crate::integer::error::{BasicError, Flow};
 use crate::integer::{Integer, arithmetic};
 
+const CYCLES_FOR_POWER: u64 = 1400;
 const CYCLES_FOR_RND: u64 = 1400;
 /// A paddle at rest takes this long to read.
 const CYCLES_FOR_PADDLE: u64 = 1400;
@@ -36,6 +37,18 @@ impl Integer<'_> {
         (cpu.a, cpu.x, cpu.y) = (0, nouns, 0);
         cpu.set_flag(Flags::CARRY, true);
         self.jump(address)
+    }
+
+    /// A negative power is 0, but leaves its operands behind. So `100+2^-7` is -7.
+    pub(super) fn power(&mut self) -> Flow {
+        let nouns = self.byte(zp::XSAVE);
+        let (exponent, base) = (self.pull_number(), self.pull_number());
+        self.apple.clock.spend(CYCLES_FOR_POWER);
+        let Ok(exponent) = exponent.try_into() else {
+            self.set_byte(zp::XSAVE, nouns);
+            return self.push_number(0);
+        };
+        self.push_number(arithmetic::power(base, exponent)?)
     }
 
     /// RND, whose seed is the counter that runs while a key is awaited.

@@ -1,0 +1,1 @@
+10 TAB 29:LIST:END
