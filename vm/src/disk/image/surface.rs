@@ -15,6 +15,8 @@ use crate::disk::{DEFAULT_VOLUME, Disk, Layout, SECTOR_SIZE, STANDARD_TRACKS, Se
 
 /// The places at which a head can stand.
 pub const QUARTER_TRACKS: usize = 160;
+/// About what a real track holds. On a longer one, formatting leaves old address fields standing, and fails.
+const NIBBLES_PER_TURN: usize = 6400;
 /// A track must be longer than any step along it.
 const SHORTEST: usize = 64;
 
@@ -207,7 +209,7 @@ impl Disk {
         let Some(mut track) = recorded.cloned() else {
             let is_made = self.base.surface.keys.is_empty() && number < self.tracks();
             let made = is_made.then(|| nib::track(self, number))?;
-            return RawTrack::new(&made, 8 * made.len(), true);
+            return RawTrack::new(&made, 8 * NIBBLES_PER_TURN, true);
         };
         if !self.overlay.is_empty() && key == self.key_of(4 * number) {
             track::refresh(track.place(), &mut track.bytes, self, number);
