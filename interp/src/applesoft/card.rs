@@ -39,6 +39,9 @@ impl Applesoft {
     /// A machine that is about to show the `>` prompt, with no program.
     pub fn at_integer_prompt(disk: Disk) -> Self {
         let mut basic = Self::at_prompt(disk);
+        // Applesoft starts first, as on any //e, and leaves its jumps in the zero page.
+        basic.run(0);
+        basic.take_output();
         basic.apple.select_integer();
         basic.apple.cpu.pc = dos::COLD;
         basic

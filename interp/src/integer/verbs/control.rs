@@ -148,9 +148,10 @@ impl Integer<'_> {
 
     pub(in crate::integer) fn test_loop(&mut self) -> Flow {
         let index = self.newest_loop();
-        let [variable, step, _, place, limit] =
+        let [_, step, _, place, limit] =
             Field::OF_LOOP.map(|field| field.get(&self.apple.memory, index));
-        let excess = subtract(self.word(variable).cast_signed(), limit.cast_signed())?;
+        // DSP has made this positive, so a loop that it shows goes wrong below zero.
+        let excess = subtract(self.word(zp::ACC).cast_signed(), limit.cast_signed())?;
         if if step.cast_signed() < 0 { excess < 0 } else { excess > 0 } {
             self.set_byte(zp::FORNDX, index);
             return Ok(());

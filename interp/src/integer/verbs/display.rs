@@ -53,6 +53,7 @@ impl Integer<'_> {
         after: &str,
     ) -> Flow {
         self.set_flag(zp::CRFLAG, true);
+        self.set_word(zp::ACC, number.unsigned_abs());
         self.apple.clock.spend(CYCLES_FOR_DIGITS);
         if number == i16::MIN {
             self.call(entry::OVERFLOW, |basic| {
