@@ -40,8 +40,6 @@ pub(super) struct Code {
     watched: Option<Range<usize>>,
     /// TXTTAB when the jumps were resolved.
     program_start: u16,
-    /// The instructions of the newest phrase that has detours, and those.
-    detoured: (Range<usize>, Vec<Detour>),
 }
 
 /// A copy starts empty, like the watch on a copy of memory.
@@ -107,19 +105,12 @@ impl Code {
         &mut self,
         memory: &mut Memory,
         place: Place,
-        detours: Vec<Detour>,
+        detours: &[Detour],
     ) -> usize {
         self.reset_if_due(memory);
         let first = self.instructions.len();
-        compile_with_detours(memory, place, Checking::AsItGoes, &detours, &mut self.instructions);
-        self.detoured = (first..self.instructions.len(), detours);
+        compile_with_detours(memory, place, Checking::AsItGoes, detours, &mut self.instructions);
         first
-    }
-
-    /// The detours of the phrase that an instruction belongs to.
-    pub(super) fn detours_at(&self, index: usize) -> Vec<Detour> {
-        let (range, detours) = &self.detoured;
-        if range.contains(&index) { detours.clone() } else { Vec::new() }
     }
 
     fn reset_if_due(&mut self, memory: &mut Memory) {
@@ -150,7 +141,6 @@ impl Code {
         }
         self.filled.drain(..).for_each(|slot| self.entries[slot] = 0);
         self.instructions.clear();
-        self.detoured = Default::default();
         // No phrase may start at index 0.
         self.instructions.push(Instruction {
             op: Op::Fail(BasicError::Syntax),

@@ -25,8 +25,6 @@ enum After {
     Do(Routine),
     /// A routine that ends it.
     Jump(Routine),
-    /// A routine that it waits for.
-    Suspend(Place, Routine),
 }
 
 impl Applesoft {
@@ -79,12 +77,6 @@ impl Applesoft {
                     self.apple.clock.spend(instruction.cycles.into());
                     self.publish(fac, instruction.text);
                     self.tell_basic_system(begun);
-                    return routine(self);
-                }
-                Ok(After::Suspend(place, routine)) => {
-                    self.publish(fac, instruction.text);
-                    self.tell_basic_system(begun);
-                    self.suspend(place, instruction, code.detours_at(next - 1));
                     return routine(self);
                 }
                 Err(exit) => {
@@ -223,18 +215,18 @@ impl Applesoft {
 
             Op::Peek(place) => match self.peek(*fac, instruction.text)? {
                 Some(byte) => *fac = Float::from_u8(byte),
-                None => return Ok(After::Suspend(place, Self::wait_to_peek)),
+                None => return Ok(self.suspend(place, instruction, Self::wait_to_peek)),
             },
             Op::Usr(place, kind) => {
                 self.note_kind(kind);
-                return Ok(After::Suspend(place, Self::call_usr));
+                return Ok(self.suspend(place, instruction, Self::call_usr));
             }
             Op::CallFunction(place, name) => {
                 // The ROM looked the function up before its argument, whose last name stays.
                 let last_name = self.apple.memory.word(zp::VARNAM);
                 self.find_variable(name);
                 self.apple.memory.set_word(zp::VARNAM, last_name);
-                return Ok(After::Suspend(place, Self::call_function));
+                return Ok(self.suspend(place, instruction, Self::call_function));
             }
             Op::EndFunction => return Ok(After::Jump(Self::end_function)),
             Op::Define => self.define_function(instruction.text),
