@@ -27,12 +27,12 @@ jobs:
             runner: ubuntu-24.04
             container: buildpack-deps:jammy
             target: x86_64-unknown-linux-gnu
-            features: --features alsa
+            features: --features alsa,wayland
           - name: linux-arm64
             runner: ubuntu-24.04-arm
             container: buildpack-deps:jammy
             target: aarch64-unknown-linux-gnu
-            features: --features alsa
+            features: --features alsa,wayland
           # Static, for servers that have no ALSA and no display.
           - name: linux-x86_64-terminal
             runner: ubuntu-24.04

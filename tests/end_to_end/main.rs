@@ -19,3 +19,5 @@ mod play;
 mod recordings;
 mod saves;
 mod support;
+#[cfg(unix)]
+mod terminal;

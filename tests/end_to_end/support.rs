@@ -1,14 +1,14 @@
 //! A scratch folder in which to run the binary, with a data folder of its own.
 
 use std::fs;
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Child, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use assert_cmd::Command;
 use tempfile::TempDir;
+use wait_timeout::ChildExt;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_trapdoor");
 
@@ -45,8 +45,23 @@ impl Sandbox {
 
     /// Runs the binary to its end, with `input` piped in.
     pub fn run(&self, arguments: &[&str], input: &str) -> Output {
-        let mut command = Command::from_std(self.command(arguments));
-        command.write_stdin(input).timeout(Duration::from_secs(120)).output().unwrap()
+        let mut streams = [input, "", ""].map(|text| {
+            let mut file = tempfile::tempfile().unwrap();
+            file.write_all(text.as_bytes()).and_then(|()| file.rewind()).unwrap();
+            file
+        });
+        let [stdin, stdout, stderr] = streams.each_ref().map(|file| file.try_clone().unwrap());
+        let mut child =
+            self.command(arguments).stdin(stdin).stdout(stdout).stderr(stderr).spawn().unwrap();
+        if child.wait_timeout(Duration::from_secs(120)).unwrap().is_none() {
+            child.kill().unwrap();
+        }
+        let [_, stdout, stderr] = streams.each_mut().map(|file| {
+            let mut bytes = Vec::new();
+            file.rewind().and_then(|()| file.read_to_end(&mut bytes)).unwrap();
+            bytes
+        });
+        Output { status: child.wait().unwrap(), stdout, stderr }
     }
 
     /// What a run that must succeed prints, with `input` piped in.

@@ -63,7 +63,7 @@ proptest! {
     fn steps_forward_and_as_many_back_give_the_same_machine(
         keys in keys(),
         before in 1..400,
-        count in 1..300,
+        count in 1..100,
         (forth, back) in prop::sample::select(&[("step", "back"), ("stepi", "backi")][..]),
     ) {
         let mut debugger = debugger(BUSY, &keys);

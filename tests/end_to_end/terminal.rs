@@ -1,0 +1,145 @@
+//! The full-screen front end, driven through a pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes, Winsize};
+
+use crate::support::Sandbox;
+
+const ROWS: u16 = 30;
+const COLUMNS: u16 = 100;
+const ADDER: &str = "10 INPUT \"ADD? \";N: T=T+N: PRINT \"TOTAL \";T\n20 A(N)=T: GOTO 10";
+
+/// The binary in a terminal of its own. Dropping it kills it.
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    /// The binary's end, whose modes it sets.
+    line: File,
+    output: Receiver<u8>,
+    display: vt100::Parser,
+}
+
+impl Terminal {
+    fn start(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+        let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+        let (name, flags) = (pty::ptsname(&keyboard, []).unwrap(), OFlags::RDWR | OFlags::NOCTTY);
+        let line = File::from(rustix::fs::open(name, flags, Mode::empty()).unwrap());
+        let size = Winsize { ws_row: ROWS, ws_col: COLUMNS, ws_xpixel: 0, ws_ypixel: 0 };
+        termios::tcsetwinsize(&line, size).unwrap();
+
+        let (mut command, end) = (sandbox.command(arguments), || line.try_clone().unwrap());
+        let child =
+            command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let (sender, output) = mpsc::channel();
+        let mut bytes =
+            std::io::BufReader::new(keyboard.try_clone().unwrap()).bytes().map_while(Result::ok);
+        std::thread::spawn(move || bytes.try_for_each(|byte| sender.send(byte)));
+        // The binary takes its size from the terminal that runs the tests, if there is one.
+        let display = vt100::Parser::new(4 * ROWS, 4 * COLUMNS, 0);
+        Self { child, keyboard, line, output, display }
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "stuck at:\n{}", self.display.screen().contents());
+            let first = self.output.recv_timeout(Duration::from_millis(10));
+            self.display
+                .process(&first.into_iter().chain(self.output.try_iter()).collect::<Vec<_>>());
+        }
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.display.screen().contents().contains(text)
+    }
+
+    /// Waits for a text to be on the screen, then types.
+    #[track_caller]
+    fn answer(&mut self, text: &str, keys: &str) {
+        self.wait_until(|terminal| terminal.shows(text));
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn is_given_back(&self) -> bool {
+        let modes = termios::tcgetattr(&self.line).unwrap().local_modes;
+        modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+            && !self.display.screen().alternate_screen()
+    }
+
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    #[track_caller]
+    fn finish(mut self) {
+        self.wait_until(Self::is_given_back);
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn adder() -> (Sandbox, Terminal) {
+    let sandbox = Sandbox::new();
+    sandbox.write("add.bas", ADDER);
+    let terminal = Terminal::start(&sandbox, &["add.bas"]);
+    (sandbox, terminal)
+}
+
+#[test]
+fn a_game_is_played_undone_left_and_resumed() {
+    let (sandbox, mut terminal) = adder();
+    terminal.answer("ADD?", "5\r");
+    terminal.answer("TOTAL 5", "4\r");
+    terminal.answer("TOTAL 9", "\x1a");
+    terminal.wait_until(|it| it.shows("One turn undone") && !it.shows("TOTAL 9"));
+    terminal.answer("", "\x0f");
+    terminal.answer("Save in a slot", "quit\r");
+    terminal.finish();
+
+    let mut terminal = Terminal::start(&sandbox, &["add.bas"]);
+    terminal.answer("A game is in progress", "\r2\r");
+    terminal.answer("TOTAL 7", "\x11");
+    terminal.finish();
+}
+
+#[test]
+fn a_stopped_game_gives_the_terminal_back_and_takes_it_again() {
+    let (_sandbox, mut terminal) = adder();
+    terminal.answer("ADD?", "5\r");
+    terminal.answer("TOTAL 5", "");
+    terminal.signal(Signal::TSTP);
+    terminal.wait_until(Terminal::is_given_back);
+    let stopped = rustix::process::WaitOptions::UNTRACED;
+    rustix::process::waitpid(Some(Pid::from_child(&terminal.child)), stopped).unwrap();
+    terminal.signal(Signal::CONT);
+    terminal.wait_until(|it| it.shows("TOTAL 5") && it.display.screen().alternate_screen());
+    // Only in raw mode does a key arrive with no RETURN after it.
+    terminal.answer("", "3");
+    terminal.answer("ADD? 3", "\x11");
+    terminal.finish();
+}
+
+#[test]
+fn the_debugger_names_the_error_that_ended_the_game() {
+    let (_sandbox, mut terminal) = adder();
+    terminal.answer("ADD?", "11\r");
+    terminal.answer("?BAD SUBSCRIPT ERROR IN 20", "\x07");
+    terminal.answer("stop 20 in add.bas (?BAD SUBSCRIPT", "\x11");
+    terminal.answer("Ctrl-O menu", "\x11");
+    terminal.finish();
+}
