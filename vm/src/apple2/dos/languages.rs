@@ -61,9 +61,10 @@ impl Apple2 {
         self.find_integer()
     }
 
-    /// INT. Programs use it to ask what the machine has, so for them it needs a disk that has a use for it.
+    /// INT. Programs and EXEC files use it to ask what the machine has, so for them it needs a disk that has a use for it.
     pub(super) fn start_integer(&mut self) -> Result<Sequel, Error> {
-        let is_wanted = self.is_at_prompt() || self.has_integer_files();
+        let is_typed = self.is_at_prompt() && self.dos.exec.is_none();
+        let is_wanted = is_typed || self.has_integer_files();
         let is_there = if is_wanted { self.select_integer() } else { self.find_integer() };
         is_there.then_some(Sequel::Jump(dos::COLD)).ok_or(Error::LanguageNotAvailable)
     }
