@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
+use trapdoor_core::{Error, Result};
 
 use super::CommandLine;
-use trapdoor_core::{Error, Result};
 
 const COMPLETION_EXAMPLES: &str = "\
 Examples:

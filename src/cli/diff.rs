@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use trapdoor_archive::{Subject, diff};
+use trapdoor_core::Result;
 use trapdoor_interp::basic::Program;
 
 use super::report::{print_lines, remark, status};
 use crate::host;
-use trapdoor_archive::{Subject, diff};
-use trapdoor_core::Result;
 
 /// As with diff(1), since 1 means that there are differences.
 const TROUBLE: u8 = 2;

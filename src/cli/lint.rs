@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use trapdoor_interp::basic::Program;
-
-use super::report::{print_json, print_lines, remark, status};
-use crate::host;
 use trapdoor_archive::lint::{Finding, References, Stock, examine};
 use trapdoor_archive::{Opened, Subject};
 use trapdoor_core::text::counted;
 use trapdoor_core::{Error, Result};
+use trapdoor_interp::basic::Program;
+
+use super::report::{print_json, print_lines, remark, status};
+use crate::host;
 
 /// Find missing lines and files, bad statements and colliding names; exit with 1 if there are any
 #[derive(clap::Args)]

@@ -18,7 +18,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
 use trapdoor_core::Result;
 use trapdoor_core::text::printable;
 use trapdoor_play::What;

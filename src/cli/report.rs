@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
-
 use trapdoor_core::text::printable;
 use trapdoor_core::{Error, Result};
 

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use trapdoor_core::text::printable;
+use trapdoor_core::{Error, Result};
 use trapdoor_machine::disk::Layout;
 use trapdoor_machine::disk::image::{self, Container};
+use trapdoor_play::saves::{DataFolder, Item};
 
 use super::report::remark;
 use crate::host::{self, write};
-use trapdoor_core::text::printable;
-use trapdoor_core::{Error, Result};
-use trapdoor_play::saves::{DataFolder, Item};
 
 const EXAMPLES: &str = "\
 Examples:

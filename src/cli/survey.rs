@@ -5,12 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::report::{in_parallel, print_json, print_lines};
-use crate::host::{self, Expected, Originals};
 use trapdoor_archive::survey::{Outcome, Report, Survey, write_csv, write_page};
 use trapdoor_core::files::find;
 use trapdoor_core::text::counted;
 use trapdoor_core::{AboutFile, Result};
+
+use super::report::{in_parallel, print_json, print_lines};
+use crate::host::{self, Expected, Originals};
 
 /// Describe every image in a folder: what it holds, its damage, its duplicates, and whether it starts
 #[derive(clap::Args)]

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::report::{in_parallel, print_lines, status};
-use crate::host;
 use trapdoor_archive::verify::{Collection, Item};
 use trapdoor_core::files::find;
 use trapdoor_core::replay::DEFAULT_MAX_STEPS;
 use trapdoor_core::text::counted;
 use trapdoor_core::{Error, Result};
+
+use super::report::{in_parallel, print_lines, status};
+use crate::host;
 
 /// Replay every recording in a folder on the images there; exit with 1 if any plays differently
 #[derive(clap::Args)]

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Catching, Request};
 
 use super::sources::{Named, Origin};
 use super::{Adapter, parse};
-use trapdoor_core::{Error, Result};
-use trapdoor_debug::{Catching, Request};
 
 /// A breakpoint of any kind, as a request has it.
 #[derive(Clone, Default, Deserialize)]

@@ -1,11 +1,11 @@
 //! The requests that look at a stopped machine.
 
 use serde_json::{Value, json};
-
-use super::{Adapter, not_launched, parse};
 use trapdoor_core::{Error, Result};
 use trapdoor_debug::targets::{Caller, Group, Variable};
 use trapdoor_debug::{Debugger, Reply};
+
+use super::{Adapter, not_launched, parse};
 
 /// What a `variablesReference` stands for, in a frame.
 #[derive(Clone, PartialEq)]

@@ -12,13 +12,13 @@ use std::{io, thread};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use trapdoor_core::text::printable;
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Catching, Debugger, Halt, Reason, Stride, Subject};
 
 use crate::flags::StartFlags;
 use crate::host;
 use breakpoints::Set;
-use trapdoor_core::text::printable;
-use trapdoor_core::{Error, Result};
-use trapdoor_debug::{Catching, Debugger, Halt, Reason, Stride, Subject};
 
 /// The editor sees one thread: the process whose turn it is.
 const THREAD: u8 = 1;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-use crate::host;
 use trapdoor_core::text::decode_listing;
 use trapdoor_debug::{Debugger, Listing};
+
+use crate::host;
 
 /// A source as a request names it.
 #[derive(Clone, Default, Deserialize)]

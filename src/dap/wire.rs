@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, Read, Write};
 
 use serde_json::{Value, json};
-
 use trapdoor_core::{Error, Result};
 
 const LONGEST_MESSAGE: u64 = 1 << 24;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
+use trapdoor_media::picture::Dots;
 
 use super::look::Look;
-use trapdoor_media::picture::Dots;
 
 /// By which quarters are lit: bit 0 is the top left, then top right, bottom left, bottom right.
 const QUARTERS: [char; 16] =

@@ -7,11 +7,11 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, List, ListState, Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
 use trapdoor_machine::console::{Screen, Style};
+use trapdoor_media::picture::Dots;
+use trapdoor_play::{KEY_HINTS, Question, Session};
 
 use super::blocks;
 use super::look::Look;
-use trapdoor_media::picture::Dots;
-use trapdoor_play::{KEY_HINTS, Question, Session};
 
 const ROWS: u16 = Screen::ROWS as u16;
 /// The rows of text under mixed graphics.

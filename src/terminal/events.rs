@@ -7,7 +7,6 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-
 use trapdoor_core::Result;
 use trapdoor_core::text::MarkedStream;
 use trapdoor_play::{Key, Next};

@@ -5,15 +5,14 @@ use std::io::{self, IsTerminal, Write};
 use std::thread;
 use std::time::Duration;
 
+use trapdoor_core::{Error, PromptFilter, Result};
 use trapdoor_machine::KeyWait;
+use trapdoor_play::{KEY_HINTS, Key, Next, Progress, Session};
 
 use super::events::{Event, Events};
 use super::raw::RawMode;
 use crate::guarded::Guarded;
 use crate::player::Player;
-use trapdoor_core::PromptFilter;
-use trapdoor_core::{Error, Result};
-use trapdoor_play::{KEY_HINTS, Key, Next, Progress, Session};
 
 /// How long a pipe has to show that it is at its end, before BASIC's prompt is printed.
 const PROMPT_PATIENCE: Duration = Duration::from_millis(100);

@@ -1,7 +1,8 @@
 //! What stands for the window in a build without it.
 
-use super::Options;
 use trapdoor_core::{Error, Result};
+
+use super::Options;
 use crate::player::Player;
 
 /// A display, which this build can never reach.

@@ -9,15 +9,15 @@ use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
+use trapdoor_core::{Error, Result};
+use trapdoor_media::picture::{Blink, Monitor, Picture};
+use trapdoor_play::{KEY_HINTS, Key, Next};
 
 use super::blinker::blink;
 use super::frame::Frame;
 use super::keys::{self, Action};
 use super::surface::Surface;
 use super::{Options, screenshot};
-use trapdoor_core::{Error, Result};
-use trapdoor_media::picture::{Blink, Monitor, Picture};
-use trapdoor_play::{KEY_HINTS, Key, Next};
 use crate::player::Player;
 
 /// The shortest time between two frames of a running game.

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use trapdoor_machine::console::{Screen, Style};
-
 use trapdoor_media::picture::Blink;
 
 /// The //e flashes every sixteenth frame.

@@ -2,7 +2,6 @@
 
 use trapdoor_machine::console::Screen;
 use trapdoor_roms::font;
-
 use trapdoor_media::picture::{Blink, Monitor, Picture};
 
 const BORDER: usize = 12;

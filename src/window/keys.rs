@@ -1,7 +1,6 @@
 //! What each key of the window does.
 
 use winit::keyboard::{Key as Pressed, ModifiersState, NamedKey};
-
 use trapdoor_play::Key;
 
 pub(super) const HINTS: &str = "F2 monitor  F11 full screen  F12 picture";

@@ -7,9 +7,9 @@ use softbuffer::Context;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
+use trapdoor_core::{Error, Result};
 
 use super::frame::{self, Frame};
-use trapdoor_core::{Error, Result};
 
 const SIZE: PhysicalSize<u32> = PhysicalSize::new(frame::WIDTH as u32, frame::HEIGHT as u32);
 

@@ -86,7 +86,7 @@ impl Editor {
     }
 
     /// Makes a program the one that starts, if the disk was an empty one of DOS's.
-    pub fn offer_greeting(&mut self, text: &str) -> Result<()> {
+    pub(crate) fn offer_greeting(&mut self, text: &str) -> Result<()> {
         let was_empty =
             self.volume().file_system.is_dos() && self.opened.inventory.files().next().is_none();
         match name::to_dos(text).filter(|_| was_empty) {

@@ -71,7 +71,7 @@ impl Type {
     }
 
     /// The nearest type in DOS.
-    pub fn in_dos(self) -> FileType {
+    pub(crate) fn in_dos(self) -> FileType {
         match self {
             Self::Dos(own) => own,
             Self::Prodos(byte) => {
@@ -81,7 +81,7 @@ impl Type {
     }
 
     /// The nearest type in ProDOS.
-    pub fn in_prodos(self) -> u8 {
+    pub(crate) fn in_prodos(self) -> u8 {
         match self {
             Self::Dos(dos) => MATCHES.iter().find(|pair| pair.0 == dos).map_or(BIN, |pair| pair.1),
             Self::Prodos(own) => own,

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-
 use trapdoor_core::files::SharedFiles;
 use trapdoor_core::text::decode;
 use trapdoor_core::{AboutFile, Error, Result};
 
-pub const FILE_NAME: &str = "trapdoor-disk.json";
+pub(crate) const FILE_NAME: &str = "trapdoor-disk.json";
 pub const VERSION: u32 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 use trapdoor_core::files::{Location, SharedFiles};
-use trapdoor_core::on_disk;
+use trapdoor_core::{AboutFile, Error, Result, on_disk};
 use trapdoor_interp::basic::Program;
 use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::image::{Image, ImageError};
@@ -13,7 +13,6 @@ use trapdoor_machine::disk::inventory::{
 };
 
 use super::file_type::{aux_type, type_name};
-use trapdoor_core::{AboutFile, Error, Result};
 
 const NO_FILE_SYSTEM: &str = "no DOS, ProDOS or RT-11 file system";
 
@@ -49,7 +48,7 @@ impl Opened {
     }
 
     /// Refuses a disk that has no file system.
-    pub fn with_files(self) -> Result<Self> {
+    pub(crate) fn with_files(self) -> Result<Self> {
         match (&self.image.flaw, self.inventory.volumes.is_empty()) {
             (_, false) => Ok(self),
             (Some(flaw), _) => Err(self.error(flaw)),
@@ -110,7 +109,7 @@ impl Opened {
     }
 
     /// A hash of the names, types and contents of the files, whatever their order and sectors.
-    pub fn files_digest(&self) -> [u8; 32] {
+    pub(crate) fn files_digest(&self) -> [u8; 32] {
         let digests = self.inventory.files().map(|file| (&file.name, digest(file, self.disk())));
         let mut digests: Vec<_> = digests.collect();
         digests.sort_unstable();
@@ -139,7 +138,7 @@ fn check_programs(disk: &Disk, inventory: &mut Inventory) {
 }
 
 /// The damage of a file that is not a sound image.
-pub fn bad_image(message: String) -> Damage {
+pub(crate) fn bad_image(message: String) -> Damage {
     Damage { kind: DamageKind::BadImage, file: None, message }
 }
 

@@ -2,12 +2,12 @@
 
 use trapdoor_interp::basic::{Basic, ListingError, Program};
 
-pub fn tokenize(basic: Basic, listing: &str) -> Result<Vec<u8>, ListingError> {
+pub(crate) fn tokenize(basic: Basic, listing: &str) -> Result<Vec<u8>, ListingError> {
     Ok(Program::from_listing(Some(basic), listing)?.bytes().to_vec())
 }
 
 /// A tokenized program without the length that DOS puts before it, if it has that.
-pub fn without_header(bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn without_header(bytes: Vec<u8>) -> Vec<u8> {
     Program::recognize(&bytes).map_or(bytes, |program| program.bytes().to_vec())
 }
 

@@ -1,13 +1,13 @@
 //! Text on an Apple disk, which has CR for newline and in DOS bit 7 set, and text on an RT-11 disk, with CR LF.
 
 /// The text of an Apple file. The zeros that pad its records are left out.
-pub fn from_apple(bytes: &[u8]) -> String {
+pub(crate) fn from_apple(bytes: &[u8]) -> String {
     let characters = bytes.iter().filter(|&&byte| byte != 0).map(|byte| char::from(byte & 0x7F));
     characters.map(|character| if character == '\r' { '\n' } else { character }).collect()
 }
 
 /// The text as an Apple file holds it, however its lines end.
-pub fn to_apple(text: &str, is_dos: bool) -> Result<Vec<u8>, String> {
+pub(crate) fn to_apple(text: &str, is_dos: bool) -> Result<Vec<u8>, String> {
     let text = text.replace("\r\n", "\r").replace('\n', "\r");
     if let Some((at, stranger)) = text.char_indices().find(|(_, character)| !character.is_ascii()) {
         let line = text[..at].matches('\r').count() + 1;
@@ -19,7 +19,7 @@ pub fn to_apple(text: &str, is_dos: bool) -> Result<Vec<u8>, String> {
 }
 
 /// Sets or clears bit 7 of every character.
-pub fn with_high_bit(bytes: Vec<u8>, is_set: bool) -> Vec<u8> {
+pub(crate) fn with_high_bit(bytes: Vec<u8>, is_set: bool) -> Vec<u8> {
     bytes
         .into_iter()
         .map(|byte| if is_set && byte != 0 { byte | 0x80 } else { byte & 0x7F })
@@ -27,18 +27,18 @@ pub fn with_high_bit(bytes: Vec<u8>, is_set: bool) -> Vec<u8> {
 }
 
 /// Whether zeros lie between the characters, as in a file of fixed-length records.
-pub fn has_records(bytes: &[u8]) -> bool {
+pub(crate) fn has_records(bytes: &[u8]) -> bool {
     bytes.iter().skip_while(|&&byte| byte != 0).any(|&byte| byte != 0)
 }
 
 /// The text of an RT-11 file, if that is all that it has before the zeros that fill its last block.
-pub fn from_dec(bytes: &[u8]) -> Option<String> {
+pub(crate) fn from_dec(bytes: &[u8]) -> Option<String> {
     let text = str::from_utf8(bytes).ok()?.trim_end_matches('\0');
     (is_plain(text) && text.contains("\r\n")).then(|| text.replace("\r\n", "\n"))
 }
 
 /// Whether the text was decoded without loss, and has only the control characters that lay it out.
-pub fn is_plain(text: &str) -> bool {
+pub(crate) fn is_plain(text: &str) -> bool {
     let is_stray =
         |character: char| character.is_control() && !"\t\n\r\x07\x0C\x1A".contains(character);
     !text.contains(is_stray) && !text.contains(char::REPLACEMENT_CHARACTER)

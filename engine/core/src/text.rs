@@ -13,7 +13,7 @@ pub fn decode_listing(bytes: &[u8]) -> String {
 }
 
 /// For a file in which every byte counts: the bytes as they are, or as UTF-8 if a byte-order mark says that they are text.
-pub fn decode_marked(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn decode_marked(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {
         Some(_) => Cow::Owned(decode(bytes).into_owned().into_bytes()),
         None => Cow::Borrowed(bytes),

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use trapdoor_core::Guest;
 use trapdoor_machine::console::Raised;
 
 use super::halt::{Halt, Reason};
 use super::programs::{Programs, is_same_name};
 use super::state::{State, Stepping};
 use super::targets::{self, Next, Probe, Reading};
-use trapdoor_core::Guest;
 
 /// The errors that stop a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl Points {
         (self.breakpoints, self.watches) = Default::default();
     }
 
-    pub fn probes(&self) -> Vec<Probe> {
+    pub(crate) fn probes(&self) -> Vec<Probe> {
         self.watches.iter().map(|(_, probe)| probe.clone()).collect()
     }
 
@@ -119,7 +119,7 @@ impl Points {
         halt
     }
 
-    pub fn new_id(&mut self) -> usize {
+    pub(crate) fn new_id(&mut self) -> usize {
         self.last_id += 1;
         self.last_id
     }
@@ -153,7 +153,7 @@ impl Watcher {
     }
 
     /// What has changed between this one's readings and a later one's.
-    pub fn change_to(&self, later: &Self) -> Option<String> {
+    pub(crate) fn change_to(&self, later: &Self) -> Option<String> {
         let mut pairs = self.probes.iter().zip(self.readings.iter().zip(&later.readings));
         pairs.find_map(|(probe, (old, new))| probe.change(old.as_ref(), new.as_ref()))
     }

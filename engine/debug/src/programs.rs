@@ -7,6 +7,8 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use trapdoor_core::text::printable;
+use trapdoor_core::{Guest, on_disk};
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::basic::Program;
 use trapdoor_machine::disk::Disk;
@@ -14,9 +16,6 @@ use trapdoor_machine::disk::inventory::Inventory;
 
 use super::state::{State, disks_of};
 use super::targets::Target;
-use trapdoor_core::Guest;
-use trapdoor_core::on_disk;
-use trapdoor_core::text::printable;
 
 const MOST_REMEMBERED: usize = 32;
 
@@ -139,7 +138,7 @@ fn programs_on(disk: &Disk) -> Vec<(String, Program)> {
 }
 
 /// Whether what the user typed names a program or file. Case and folders do not count.
-pub fn is_same_name(typed: &str, name: &str) -> bool {
+pub(crate) fn is_same_name(typed: &str, name: &str) -> bool {
     let [typed, name] = [typed, name].map(|path| path.rsplit('/').next().unwrap_or(path));
     typed.eq_ignore_ascii_case(name)
 }

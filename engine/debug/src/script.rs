@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use super::debugger::{Debugger, Reply};
-use super::halt::Reason;
 use trapdoor_core::text::printable;
 use trapdoor_core::{Error, Result};
+
+use super::debugger::{Debugger, Reply};
+use super::halt::Reason;
 
 /// Obeys the commands, and has `tell` pass on any notice. The error is a fault of the machine, which does not keep them from going on.
 pub fn run(

@@ -82,6 +82,6 @@ impl Stepping for Driver {
     }
 }
 
-pub fn disks_of(guest: &Guest) -> Vec<Disk> {
+pub(crate) fn disks_of(guest: &Guest) -> Vec<Disk> {
     [1, 2].into_iter().filter_map(|drive| guest.apple()?.disk(drive).cloned()).collect()
 }

@@ -5,14 +5,13 @@ use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use trapdoor_core::{Guest, Result};
 use trapdoor_roms::zp;
 
 use super::programs::{Listing, Programs};
 use super::start::Start;
 use super::state::{State, Stepping, Tracked};
 use super::targets::{self, Next};
-use trapdoor_core::Guest;
-use trapdoor_core::Result;
 
 const BUFFER: usize = 1 << 16;
 

@@ -8,7 +8,7 @@ pub const FRONT_DOOR: &str = "THE WONDERFUL WORLD OF EAMON";
 /// The program that an adventure runs at its end.
 pub const HALL: &str = "MAIN HALL";
 /// Its first line names the program that the Hall runs.
-pub const NAME_FILE: &str = "EAMON.NAME";
+pub(crate) const NAME_FILE: &str = "EAMON.NAME";
 /// A Master's characters.
 pub const ROSTER: &str = "CHARACTERS";
 /// The character whom the Hall has sent to an adventure.

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
+use trapdoor_archive::{Opened, aux_type, export, type_name};
+use trapdoor_core::text::counted;
+use trapdoor_core::{Error, Result};
 use trapdoor_machine::disk::inventory::{File, Volume};
 
 use super::extract::extract_into;
 use crate::cli::report::{print_json, print_lines, remark, status};
 use crate::guarded::Guarded;
 use crate::host::{self, write};
-use trapdoor_archive::{Opened, aux_type, export, type_name};
-use trapdoor_core::text::counted;
-use trapdoor_core::{Error, Result};
 
 /// List the files on an image
 #[derive(clap::Args)]

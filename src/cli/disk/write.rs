@@ -3,6 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use trapdoor_archive::{Editor, Hints, Type};
+use trapdoor_core::files::{Location, file_name};
+use trapdoor_core::text::counted;
+use trapdoor_core::{AboutFile, Dos, Error, Result};
 use trapdoor_machine::disk::image::{self, Container, Image};
 use trapdoor_machine::disk::{
     BLOCK_SIZE, DEFAULT_VOLUME, Disk, Layout, MAX_BLOCKS, MAX_TRACKS, STANDARD_TRACKS, dos33,
@@ -12,10 +16,6 @@ use trapdoor_machine::disk::{
 use crate::cli::report::remark;
 use crate::flags::choice;
 use crate::host::{self, write};
-use trapdoor_archive::{Editor, Hints, Type};
-use trapdoor_core::files::{Location, file_name};
-use trapdoor_core::text::counted;
-use trapdoor_core::{AboutFile, Dos, Error, Result};
 
 /// Where a changed image goes.
 #[derive(clap::Args)]

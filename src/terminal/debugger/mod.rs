@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use ratatui::Terminal;
 use ratatui::backend::Backend;
+use trapdoor_core::{Error, Result};
+use trapdoor_debug::{Debugger, Reason, Reply};
+use trapdoor_play::{Key, Next};
 
 use super::draw::forget_screen;
 use super::events::{DEBUG, Event, Events};
 use super::look::Look;
-use trapdoor_core::{Error, Result};
-use trapdoor_debug::{Debugger, Reason, Reply};
-use trapdoor_play::{Key, Next};
 
 const INTERRUPT: char = '\x03';
 const QUIT: char = '\x11';

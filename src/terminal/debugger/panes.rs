@@ -6,14 +6,14 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph};
+use trapdoor_core::text::printable;
+use trapdoor_debug::Debugger;
+use trapdoor_debug::targets::Variable;
 use trapdoor_machine::console::Screen;
 
 use super::{Face, Mode};
 use crate::terminal::draw::machine;
 use crate::terminal::look::Look;
-use trapdoor_core::text::printable;
-use trapdoor_debug::Debugger;
-use trapdoor_debug::targets::Variable;
 
 pub(super) const PROMPT: &str = "(debug) ";
 /// The breakpoint's mark, the arrow and a space.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use trapdoor_eamon::conventions::{FRONT_DOOR, HALL, HAND_OVER, ROSTER, VISITOR};
+use trapdoor_eamon::title::Title;
 use trapdoor_interp::basic::{Line, Program};
 use trapdoor_machine::disk::dos33::NAME_LENGTH;
 use trapdoor_machine::disk::inventory::name;
 
 use crate::opened::Opened;
-use trapdoor_eamon::conventions::{FRONT_DOOR, HALL, HAND_OVER, ROSTER, VISITOR};
-use trapdoor_eamon::title::Title;
 
 /// What a command does with its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Stock {
     }
 
     /// Each file that a program needs and cannot have, with the first line that names it.
-    pub fn lacking(&self, program: &Program) -> Vec<(u16, String)> {
+    pub(crate) fn lacking(&self, program: &Program) -> Vec<(u16, String)> {
         let mut reported = BTreeSet::new();
         let is_lacking = |mention: &Mention| {
             let key = self.key(&mention.name);

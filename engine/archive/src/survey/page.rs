@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use trapdoor_core::text::counted;
+use trapdoor_core::text::printable;
 
 use super::Survey;
 use super::table::COLUMNS;
-use trapdoor_core::text::counted;
-use trapdoor_core::text::printable;
 
 const HEAD: &str = include_str!("page.html");
 const SCRIPT: &str = include_str!("page.js");

@@ -47,7 +47,7 @@ impl<A> Typist<A> {
     }
 
     /// Whether any key is left.
-    pub fn has_keys(&self) -> bool {
+    pub(crate) fn has_keys(&self) -> bool {
         self.keys_typed < self.script.borrow().keys.len()
     }
 

@@ -76,7 +76,7 @@ impl dyn Files {
     }
 
     /// Whether `path` is `folder` or lies under it, wherever links lead.
-    pub fn is_within(&self, path: &Path, folder: &Path) -> bool {
+    pub(crate) fn is_within(&self, path: &Path, folder: &Path) -> bool {
         let real = self.real_path(path).ok().zip(self.real_path(folder).ok());
         real.is_some_and(|(path, folder)| path.starts_with(folder))
     }

@@ -1,12 +1,13 @@
 //! Finding a past moment, by running ever earlier and longer stretches again a step at a time.
 
+use trapdoor_core::{Result, refuse};
+
 use super::Debugger;
 use super::forward::describe;
 use crate::halt::{Halt, Reason, Stride};
 use crate::points::Watcher;
 use crate::state::{State, Stepping};
 use crate::targets::{self, Next, Probe};
-use trapdoor_core::{Result, refuse};
 
 const FIRST_STRETCH: u64 = 32;
 const LONGEST_STRETCH: u64 = 100_000;
@@ -64,7 +65,7 @@ impl Search {
         Ok(Self::toward(debugger, wanted, probes, times.max(1)))
     }
 
-    pub fn for_change(debugger: &Debugger, probe: Probe) -> Self {
+    pub(crate) fn for_change(debugger: &Debugger, probe: Probe) -> Self {
         Self::toward(debugger, Wanted::Change(probe.name.clone()), vec![probe], 1)
     }
 

@@ -1,9 +1,8 @@
 //! The command line that all three front ends share.
 
 use std::path::Path;
-use trapdoor_core::Guest;
 
-use trapdoor_core::{Result, refuse};
+use trapdoor_core::{Guest, Result, refuse};
 
 use super::{Debugger, help};
 use crate::halt::Stride;

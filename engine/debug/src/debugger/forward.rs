@@ -1,6 +1,7 @@
 //! Running forward until there is a reason to stop.
 
 use trapdoor_core::open::apple::is_starting;
+use trapdoor_core::{Result, refuse};
 use trapdoor_machine::console::{Output, Raised};
 
 use super::Debugger;
@@ -8,7 +9,6 @@ use crate::halt::{Halt, Reason, Stride};
 use crate::points::Watcher;
 use crate::state::{State, Stepping};
 use crate::targets::{self, Next};
-use trapdoor_core::{Result, refuse};
 
 /// Steps between a front end's looks at its keys.
 const SLICE: u64 = 20_000;
@@ -107,11 +107,11 @@ impl Run {
         }
     }
 
-    pub fn to_entry() -> Self {
+    pub(crate) fn to_entry() -> Self {
         Self::toward(Goal::Entry)
     }
 
-    pub fn to_step(step: u64) -> Self {
+    pub(crate) fn to_step(step: u64) -> Self {
         Self::toward(Goal::Moment(step))
     }
 

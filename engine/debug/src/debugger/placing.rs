@@ -43,7 +43,7 @@ impl Debugger {
     }
 
     /// A row for each point, with its number.
-    pub fn point_rows(&self) -> Vec<(usize, String)> {
+    pub(crate) fn point_rows(&self) -> Vec<(usize, String)> {
         let breakpoints =
             self.points.breakpoints.iter().map(|Breakpoint { id, request, .. }| {
                 let place = match request.is_address {

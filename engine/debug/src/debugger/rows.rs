@@ -1,9 +1,10 @@
 //! The rows of text in which commands are answered.
 
+use trapdoor_core::{Result, refuse};
+
 use super::Debugger;
 use crate::halt::{Halt, Reason};
 use crate::targets::{Group, Next, Variable};
-use trapdoor_core::{Result, refuse};
 
 const LINES_LISTED: usize = 11;
 const BYTES_PER_ROW: usize = 16;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use trapdoor_core::{Error, Result, refuse};
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::inspect::{self, Array, Upcoming};
 use trapdoor_interp::integer::inspect::Inspector;
@@ -10,7 +11,6 @@ use trapdoor_machine::apple2::FileInUse;
 use super::probe::Place;
 use super::showing::{ELEMENTS_SHOWN, gosub_frame, loop_frame, quoted};
 use super::{Frame, Group, MachineCode, Next, Probe, Target, Variable, integer, sides};
-use trapdoor_core::{Error, Result, refuse};
 
 const JSR: u8 = 0x20;
 const RTI: u8 = 0x40;

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
+use trapdoor_core::{Error, Result, refuse};
 use trapdoor_machine::pdp11::cpu::{Cpu, PC, REGISTERS, SP};
 use trapdoor_machine::pdp11::{Binary, Pid, Runtime};
 
 use super::probe::{Place, Word};
 use super::{Frame, Group, MachineCode, Next, Probe, Target, Variable, sides};
-use trapdoor_core::{Error, Result, refuse};
 
 const STACK_WORDS: usize = 8;
 

@@ -1,10 +1,10 @@
 //! FORTRAN processes.
 
+use trapdoor_core::{Error, Result, refuse};
 use trapdoor_interp::fortran::{self, Fortran};
 
 use super::probe::Place;
 use super::{Caller, Frame, Group, Next, Probe, Target, Variable, sides};
-use trapdoor_core::{Error, Result, refuse};
 
 const MOST_ELEMENTS: usize = 2000;
 

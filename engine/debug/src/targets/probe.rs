@@ -1,5 +1,6 @@
 //! Reads a watched thing from any moment's machine, and says how it has changed.
 
+use trapdoor_core::Guest;
 use trapdoor_interp::applesoft::inspect::{Cell, Value};
 use trapdoor_interp::fortran::Location;
 use trapdoor_interp::integer::inspect as integer_basic;
@@ -7,7 +8,6 @@ use trapdoor_machine::pdp11::Pid;
 use trapdoor_machine::pdp11::cpu::Cpu;
 
 use super::showing::{quoted, quoted_integer};
-use trapdoor_core::Guest;
 
 /// A way to read one thing at any moment.
 #[derive(Clone)]

@@ -82,7 +82,7 @@ impl Folder {
     }
 
     /// The files that are FORTRAN by their content alone.
-    pub fn odd_sources(&self) -> Vec<String> {
+    pub(crate) fn odd_sources(&self) -> Vec<String> {
         const LARGEST: u64 = 1 << 20;
         let small = |name: &String| {
             matches!(self.files.entry(&self.root.join(name)), Ok(Entry::File(..=LARGEST)))
@@ -105,7 +105,7 @@ impl Folder {
     }
 
     /// The text of its makefiles.
-    pub fn build_scripts(&self) -> String {
+    pub(crate) fn build_scripts(&self) -> String {
         let scripts = self.near().filter(|name| name.to_ascii_lowercase().contains("make"));
         String::from_utf8_lossy(
             &scripts.flat_map(|name| self.read(&name)).flatten().collect::<Vec<_>>(),
@@ -114,7 +114,7 @@ impl Folder {
     }
 
     /// Whether the folder has the name of one of its files.
-    pub fn is_named_for(&self, file: &str) -> bool {
+    pub(crate) fn is_named_for(&self, file: &str) -> bool {
         self.root
             .file_name()
             .zip(Path::new(file).file_stem())

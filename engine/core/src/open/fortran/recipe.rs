@@ -116,12 +116,12 @@ impl Recipe {
         Ok(recipe)
     }
 
-    pub fn all_sources(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn all_sources(&self) -> impl Iterator<Item = &String> {
         self.processes.iter().flat_map(|process| &process.sources)
     }
 
     /// Whether it leaves the dialect and the size of integers to be told from the source.
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.dialect.is_none() && self.integer_bits.is_none()
     }
 
