@@ -40,6 +40,13 @@ fn a_pdp11_game_goes_on_and_has_its_files() {
 }
 
 #[test]
+fn saves_of_version_2_go_on() {
+    let sandbox = fixture("2");
+    assert_has(&sandbox.play(&["add.bas", "--resume"], "2\n"), &["TOTAL 42"]);
+    assert_has(&sandbox.play(&["add.f", "--resume"], "02\n"), &["TOTAL 42"]);
+}
+
+#[test]
 fn a_written_disk_keeps_its_files() {
     assert_has(&version_1().play(&["basic"], "RUN KEPT\n"), &["STILL HERE"]);
 }
