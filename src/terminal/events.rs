@@ -19,6 +19,7 @@ pub(super) enum Event {
     Paste(String),
     Resize,
     /// The program goes on after a stop, in which others have had the screen.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops a program"))]
     Resumed,
     /// Bytes from a pipe or a file.
     Piped(Vec<u8>),
