@@ -13,7 +13,10 @@ import random_program
 # A program that the emulator does not finish in an emulated minute has crashed or hung it.
 MOST_CYCLES = 60_000_000
 MOST_SECONDS = 20
-GENERATORS = {"applesoft": random_program.Generator, "integer": random_integer.Generator}
+GENERATORS: dict[str, type[random_program.Generator | random_integer.Generator]] = {
+    "applesoft": random_program.Generator,
+    "integer": random_integer.Generator,
+}
 
 
 def transcript(command: list[str]) -> tuple[bool, bytes]:

@@ -6,7 +6,7 @@ checksum of the variables as they lie in memory.
 """
 
 import random
-from typing import Callable
+from collections.abc import Callable
 
 from random_program import Case
 
@@ -190,12 +190,14 @@ class Generator:
 
     def case(self) -> Case:
         lines = list(OPENING)
-        for self.line in range(FIRST_LINE, self.last_line + 10, 10):
+        for line in range(FIRST_LINE, self.last_line + 10, 10):
+            self.line = line
             lines.append(f"{self.line} {self.statements()}")
         lines += CLOSING
         lines += [f"{number} {self.short(self.simple_statement)}:RETURN" for number in SUBROUTINES]
         keys = []
-        for self.line in range(FIRST_LINE + 10, self.last_line + 10, 20):
+        for line in range(FIRST_LINE + 10, self.last_line + 10, 20):
+            self.line = line
             keys += [self.short(self.typing) for _ in range(self.random.randint(0, 2))] + ["1,2", f"GOTO {self.line}"]
         keys += ["1", "\x03", f"GOTO {LAST_LINE}", *(self.editing() for _ in range(4)), "PRINT PEEK(202)"]
         return Case("\n".join(lines) + "\n", "\n".join(keys) + "\n")

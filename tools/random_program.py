@@ -5,8 +5,8 @@ by printing checksums of its variables and strings as they lie in memory.
 """
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Callable
 
 REALS = ["A", "B", "C", "X1", "WOOD", "WOLF", "U"]
 INTEGERS = ["A%", "N%"]
