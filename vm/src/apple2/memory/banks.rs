@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use super::Memory;
+use super::{Memory, SIZE};
 
 pub(super) const HIDDEN_SIZE: usize = 0x1_4000;
 
@@ -285,6 +285,13 @@ impl Memory {
 
     /// Puts bytes in the ROM, which is where they stay if the language card is in front of it.
     pub(in crate::apple2) fn burn(&mut self, address: u16, bytes: &[u8]) {
+        // Every start comes this way, with the whole ROM.
+        if self.pages.shown == Banking::default()
+            && self.watchers.is_empty()
+            && let Some(rom) = self.bytes[usize::from(address)..SIZE].get_mut(..bytes.len())
+        {
+            return rom.copy_from_slice(bytes);
+        }
         for (address, &byte) in (address..=u16::MAX).zip(bytes) {
             let place = region_of(address).map(|region| self.pages.place(region, Bank::MAIN));
             self.set_byte_in(place.unwrap_or(FLAT), address, byte);
