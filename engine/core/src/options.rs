@@ -8,7 +8,9 @@ pub use trapdoor_machine::apple2::Boot;
 use trapdoor_machine::console::Teletype;
 
 /// How to start a program. The host's flags, a recording and a save's key each have their own form of it.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A published page hands them to its own engine as they are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// The DOS that a listing runs under.
     pub dos: Dos,

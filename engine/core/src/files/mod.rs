@@ -52,6 +52,11 @@ pub trait Files: Send + Sync {
     /// A path that means the same in any working folder.
     fn absolute(&self, path: &Path) -> PathBuf;
 
+    /// What a library would read from this file, as JSON, if the host has that without fetching the file.
+    fn summary(&self, _path: &Path) -> Option<String> {
+        None
+    }
+
     /// Calls `read` with each number below `count`, in any order. A host with threads may use them.
     fn read_many(&self, count: usize, read: &(dyn Fn(usize) + Sync)) {
         (0..count).for_each(read);
