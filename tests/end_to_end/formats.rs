@@ -59,8 +59,8 @@ fn a_recording_replays() {
 #[test]
 fn a_recording_of_a_later_version_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("game", r#"{"trapdoor_recording": 2}"#);
-    assert_has(&sandbox.error(&["replay", "game"]), &["format 2 needs a newer Trapdoor"]);
+    sandbox.write("game", r#"{"trapdoor_recording": 99}"#);
+    assert_has(&sandbox.error(&["replay", "game"]), &["format 99 needs a newer Trapdoor"]);
 }
 
 #[test]

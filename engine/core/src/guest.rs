@@ -4,6 +4,7 @@ use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_machine::console::{Output, Screen};
 use trapdoor_machine::pdp11::{Binary, Runtime, Snapshot, Written};
 use trapdoor_machine::{Machine, Stop};
+use trapdoor_roms::zp;
 
 use crate::error::{Error, Result};
 
@@ -87,6 +88,28 @@ impl Guest {
     /// The same, to change.
     pub fn apple_mut(&mut self) -> Option<&mut Applesoft> {
         if let Self::Apple(machine) = self { Some(machine) } else { None }
+    }
+
+    /// Whether [`Self::throw_dice`] knows where the seeds are. In machine code they could be anywhere.
+    pub fn has_dice(&self) -> bool {
+        !matches!(self, Self::Pdp11(_))
+    }
+
+    /// Starts the machine's random numbers from another seed.
+    pub(crate) fn throw_dice(&mut self, dice: u32) {
+        match self {
+            Self::Apple(machine) => {
+                let [first, second, third, fourth] = dice.to_be_bytes();
+                // Integer BASIC draws on the counter, and has pointers where Applesoft has its seed.
+                let fraction = [0x80, first & 0x7F, second, third, fourth];
+                let fraction = if machine.integer().is_some() { &[][..] } else { &fraction };
+                for (start, bytes) in [(zp::RNDSEED, fraction), (zp::RND, &[fourth, third])] {
+                    (start..).zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte));
+                }
+            }
+            Self::Fortran(machine) => machine.throw_dice(dice),
+            Self::Pdp11(_) => {}
+        }
     }
 
     /// How often the program has polled the keyboard, and whether a key is waiting there.

@@ -118,10 +118,10 @@ impl Fortran {
         *self.fingerprint.get_or_init(|| fingerprint(programs.collect::<Vec<_>>()))
     }
 
-    /// Shows the player a text ahead of all that the programs print. Call it before the first run.
-    pub fn announce(&mut self, text: &str) {
-        self.teletype_mut().print(text.as_bytes());
-        self.notice.extend(text.bytes());
+    /// Shows the player a text ahead of all that the programs print, and transcribes another. Call it before the first run.
+    pub fn announce(&mut self, shown: &str, transcribed: &str) {
+        self.teletype_mut().print(shown.as_bytes());
+        self.notice.extend(transcribed.bytes());
     }
 
     /// Runs a copy of a single process, for at most so many steps. It is given `keys`, and then no more.

@@ -14,6 +14,7 @@ mod io;
 mod library;
 mod machine;
 mod notation;
+mod playing;
 mod program;
 mod run;
 mod settings;

@@ -65,6 +65,14 @@ impl Apple2 {
         }
     }
 
+    /// Tells the host of the row that is about to leave the top of the window.
+    #[cold]
+    pub(super) fn note_scrolling(&mut self, top: u8) {
+        let places = (0..self.columns()).map(|column| self.text_place(row_address(top), column));
+        let cells = places.map(|place| self.cell(self.text_byte(place))).collect();
+        self.output.scrolled.push((top.into(), cells));
+    }
+
     fn columns(&self) -> u16 {
         u16::from(COLUMNS) << u8::from(self.switches.columns_80)
     }

@@ -135,6 +135,9 @@ pub struct Apple2 {
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,
+    /// Whether the host wants [`Output::scrolled`].
+    #[serde(skip)]
+    pub notes_scrolling: bool,
     /// Why the present run must end, once it must.
     #[serde(skip)]
     pub stop: Option<Stop>,

@@ -1,5 +1,7 @@
 //! What a machine puts out besides its picture.
 
+use super::Cell;
+
 /// Output that the host has not collected yet. It is no part of a saved machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
@@ -17,6 +19,8 @@ pub struct Output {
     pub raised: Vec<Raised>,
     /// When the speaker was toggled, by the clock of [`crate::Machine::microseconds`].
     pub speaker: Vec<u64>,
+    /// The rows that scrolled off an Apple's window, each after its number, if the host has asked for them.
+    pub scrolled: Vec<(usize, Vec<Cell>)>,
 }
 
 impl Output {
@@ -25,7 +29,7 @@ impl Output {
 
     /// Adds what came out after it.
     pub fn append(&mut self, later: Self) {
-        let Self { text, errors, wire, printer, disk_commands, raised, speaker } = later;
+        let Self { text, errors, wire, printer, disk_commands, raised, speaker, scrolled } = later;
         self.text.extend(text);
         self.errors.extend(errors);
         self.wire.extend(wire);
@@ -33,6 +37,7 @@ impl Output {
         self.disk_commands.extend(disk_commands);
         self.raised.extend(raised);
         self.speaker.extend(speaker);
+        self.scrolled.extend(scrolled);
     }
 
     /// About how many bytes it holds.

@@ -1,5 +1,7 @@
 //! A whole run: its events, and snapshots that thin out with age, from which any moment is reached by running again.
 
+use serde::{Deserialize, Serialize};
+
 use super::driver::{Driver, Inputs, Sink};
 use super::input::{Event, Input};
 use super::moment::{Moment, Start};
@@ -16,10 +18,12 @@ pub struct Spacing {
 }
 
 /// A moment between two events, of which there may be several at one step.
-#[derive(Clone)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Place {
-    events: usize,
-    mark: Event,
+    /// How many events lie before it.
+    pub events: usize,
+    step: u64,
+    waiting: bool,
 }
 
 struct Snapshot<S> {
@@ -96,17 +100,24 @@ impl<S: Inputs + Clone> History<S> {
 
     /// Where the present is.
     pub fn place(&self) -> Place {
-        Place { events: self.now.given, mark: self.now.event(Input::Mark) }
+        Place { events: self.now.given, step: self.now.steps(), waiting: self.now.block.is_some() }
     }
 
     /// Makes an earlier place the present, and forgets all that came after it.
-    pub fn return_to(&mut self, Place { events, mark }: Place) -> Result<()> {
-        let step = mark.step;
+    pub fn return_to(&mut self, place: Place) -> Result<()> {
+        let Place { events, step, .. } = place;
         let is_earlier = |it: &Snapshot<S>| it.state.given <= events && it.state.steps() <= step;
         self.snapshots.truncate(self.snapshots.partition_point(is_earlier).max(1));
         self.events.truncate(events);
-        self.events.push(mark);
         self.now = self.snapshots[self.snapshots.len() - 1].state.clone();
+        self.go_on_to(place, &[])
+    }
+
+    /// Makes a later place the present, by the events that led there from here before.
+    pub fn go_on_to(&mut self, Place { step, waiting, .. }: Place, later: &[Event]) -> Result<()> {
+        self.events.extend_from_slice(later);
+        let events = self.events.len();
+        self.events.push(Event { step, waiting, input: Input::Mark });
         // The wait that the mark stands at is only reached with a step to spare.
         while self.pending() > 0 && self.now.steps() <= step && !self.now.has_ended() {
             self.now.play_back_to(step + 1, &self.events, &mut |_| Ok(()))?;
@@ -114,6 +125,15 @@ impl<S: Inputs + Clone> History<S> {
         self.events.truncate(events);
         self.now.given = events;
         Ok(())
+    }
+
+    /// Gives a run that has not begun a past: an earlier state of its machine, and the events that led from that to the start.
+    pub fn prepend(&mut self, earlier: Driver, events: Vec<Event>) {
+        let (state, _) = Moment::first(Start::new(earlier, self.now.inputs.clone()));
+        self.now.given = events.len();
+        self.events = events;
+        self.snapshots =
+            [state, self.now.clone()].map(|state| Snapshot { state, is_edited: false }).into();
     }
 
     /// The machine at a moment no later than the present.

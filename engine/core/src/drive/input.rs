@@ -23,6 +23,8 @@ pub enum Input<D = Box<Floppy>> {
     Reboot,
     /// A PDP-11 program is told that no more keys will come.
     EndOfFile,
+    /// The random numbers start from this seed.
+    Dice(u32),
     /// Nothing: it marks how far the machine ran.
     Mark,
 }
@@ -36,6 +38,10 @@ impl Input {
             (Self::Reboot, Some(apple)) => apple.reboot(),
             (Self::Insert { drive: drive @ 1..=2, disk }, Some(apple)) => {
                 apple.insert_disk(*drive, disk.disk.clone());
+                return false;
+            }
+            (Self::Dice(dice), _) => {
+                guest.throw_dice(*dice);
                 return false;
             }
             _ => return false,
@@ -66,12 +72,13 @@ impl<D> Event<D> {
     }
 
     /// The same event, with its disk in another form.
-    pub(crate) fn map<T, E>(&self, form: impl FnOnce(&D) -> Result<T, E>) -> Result<Event<T>, E> {
+    pub fn map<T, E>(&self, form: impl FnOnce(&D) -> Result<T, E>) -> Result<Event<T>, E> {
         let input = match &self.input {
             Input::Key(key) => Input::Key(*key),
             Input::Insert { drive, disk } => Input::Insert { drive: *drive, disk: form(disk)? },
             Input::Reboot => Input::Reboot,
             Input::EndOfFile => Input::EndOfFile,
+            Input::Dice(dice) => Input::Dice(*dice),
             Input::Mark => Input::Mark,
         };
         Ok(Event { step: self.step, waiting: self.waiting, input })

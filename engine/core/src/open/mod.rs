@@ -3,11 +3,13 @@
 pub mod apple;
 mod folder_hash;
 pub(crate) mod fortran;
+mod guide;
 pub(crate) mod pdp11;
 
 use std::path::PathBuf;
 
 pub use folder_hash::whole_folder_hashes;
+pub use guide::Guide;
 
 use crate::error::Result;
 use crate::floppy::Drives;
@@ -29,14 +31,23 @@ pub struct Opened {
     pub originals: Vec<PathBuf>,
     /// What the user should be told. It is no part of the transcript.
     pub notices: Vec<String>,
+    /// What helps its player.
+    pub guide: Guide,
 }
 
 impl Opened {
     /// A machine that is built from one file.
     fn of_file(guest: impl Into<Guest>, source: &Source) -> Self {
         let originals = vec![source.path.clone()];
-        let (drives, notices) = Default::default();
-        Self { guest: guest.into(), drives, built_from: file_hash(source), originals, notices }
+        let (drives, notices, guide) = Default::default();
+        Self {
+            guest: guest.into(),
+            drives,
+            built_from: file_hash(source),
+            originals,
+            notices,
+            guide,
+        }
     }
 }
 

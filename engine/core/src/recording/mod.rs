@@ -28,7 +28,9 @@ use crate::options::Options;
 use crate::source::{Content, Source};
 use crate::text::decode;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// A recording that needs nothing later is written as this version, so that the first release opens it too.
+const FIRST_VERSION: u32 = 1;
 
 /// How a game began, and all that it was given.
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,7 +53,7 @@ impl Recording {
         drives: &Drives,
     ) -> Result<Self> {
         Ok(Self {
-            trapdoor_recording: VERSION,
+            trapdoor_recording: FIRST_VERSION,
             options: RecordedOptions::of(files, options)?,
             beginning: beginning.clone(),
             drives: [1, 2].map(|drive| drives.in_drive(drive).map(RecordedDisk::of)),
@@ -64,7 +66,9 @@ impl Recording {
     pub fn after(&self, events: &[Event], transcript_sha256: String) -> Self {
         let recorded =
             |event: &Event| event.map(|disk| Ok::<_, Infallible>(RecordedDisk::of(disk)));
+        let is_later = |event: &Event| matches!(event.input, Input::Dice(_));
         Self {
+            trapdoor_recording: if events.iter().any(is_later) { VERSION } else { FIRST_VERSION },
             transcript_sha256,
             events: events.iter().flat_map(recorded).collect(),
             ..self.clone()

@@ -155,4 +155,10 @@ impl State {
             listening: false,
         }
     }
+
+    /// Starts every generator from another number.
+    pub fn seed_all(&mut self, dice: u32) {
+        let seed = dice % 0x7FFF_FFFE + 1;
+        (self.system_seed, self.unix_seed, self.minimal_seed) = (seed, seed, seed);
+    }
 }

@@ -78,3 +78,26 @@ fn an_assignment_changes_this_machine_and_not_its_clone() {
 fn a_routine_starts_at_its_first_statement_that_runs() {
     assert_eq!(machine(SOURCE).routine_start("add"), Some(("p1.f", 11)));
 }
+
+#[test]
+fn an_integer_is_found_by_name_in_a_caller_or_in_common() {
+    let machine = stopped_in_add();
+    assert_eq!(
+        ["i", "N", "S", "M"].map(|name| machine.integer_named(name)),
+        [Some(2), Some(1), None, None]
+    );
+}
+
+#[test]
+fn new_dice_stir_a_programs_own_generator_and_nothing_else() {
+    let source = "K=5000; J=RND(9); READ *,I; PRINT *,K,RND(1000); END;
+                  FUNCTION RND(N); INTEGER R; DATA R,M/301,301/; R=MOD(R*97,M*1+10); RND=R; END";
+    let printed = |dice: Option<u32>| {
+        let mut machine = machine(source);
+        machine.run(1000);
+        dice.into_iter().for_each(|dice| machine.throw_dice(dice));
+        finish(&mut machine, "1\n", 1000).unwrap()
+    };
+    assert_ne!(printed(Some(0x0606_0606)), printed(None));
+    assert!(printed(Some(0x0606_0606)).contains("5000"));
+}

@@ -113,6 +113,9 @@ impl Apple2 {
 
     pub(super) fn scroll(&mut self) {
         let [_, width, top, bottom] = self.memory.array(zp::WNDLFT);
+        if self.notes_scrolling && top < ROWS {
+            self.note_scrolling(top);
+        }
         if self.switches.columns_80 {
             return self.scroll_rows(top..bottom);
         }

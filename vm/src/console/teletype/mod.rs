@@ -207,6 +207,19 @@ impl Teletype {
         }
     }
 
+    /// The rows that a text fills, however long it is. Its first line is the end of one that was typed.
+    pub fn lay_out(text: &[u8], columns: usize) -> Vec<Vec<u8>> {
+        let (mut paper, mut lines) = (Self::new(false, columns), Vec::new());
+        paper.line.typed = true;
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            paper.print(line);
+            lines.extend(paper.finished.drain(..));
+        }
+        let mut rows = layout::rows(&lines, columns);
+        rows.extend(layout::open_line(&paper.line.text, columns));
+        rows
+    }
+
     /// The last 24 rows, with the line being typed.
     pub(crate) fn screen(&self, with_cursor: bool) -> Screen {
         let columns = self.columns();

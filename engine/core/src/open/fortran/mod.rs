@@ -42,7 +42,7 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Opened> {
         return Err(Error::file(path, format!("the program needs {missing} in its folder")));
     }
     let build = Build::new(folder, lone, &recipe, options);
-    let (machine, notices) = build.machine()?;
+    let (machine, notices, guide) = build.machine()?;
     let compiled = build.compiled.borrow();
     let built_from = match build.lone {
         Some(_) => file_hash(source),
@@ -50,7 +50,14 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Opened> {
     };
     let sources = compiled.keys().flat_map(|name| build.folder.find(name));
     let originals = sources.chain(recipe.path.clone()).chain(build.named.take()).collect();
-    Ok(Opened { guest: machine.into(), drives: Default::default(), built_from, originals, notices })
+    Ok(Opened {
+        guest: machine.into(),
+        drives: Default::default(),
+        built_from,
+        originals,
+        notices,
+        guide,
+    })
 }
 
 /// Whether `path` is a folder of FORTRAN.

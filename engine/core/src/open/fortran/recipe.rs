@@ -43,6 +43,10 @@ pub(super) struct Recipe {
     memory: Option<u32>,
     dialect: Option<Dialect>,
     carriage_control: Option<CarriageControl>,
+    /// The variable that holds the player's room, for the map.
+    pub room: Option<String>,
+    /// Variables to show beside the game, each by what it is called there.
+    pub facts: BTreeMap<String, String>,
     #[serde(rename = "process")]
     pub processes: Vec<Process>,
     #[serde(rename = "erratum")]

@@ -57,7 +57,7 @@ pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
     })?;
     let (guest, drives, notices) =
         (seeded(runtime, options).into(), Default::default(), Vec::new());
-    Ok(Opened { guest, drives, built_from, originals, notices })
+    Ok(Opened { guest, drives, built_from, originals, notices, guide: Default::default() })
 }
 
 impl Volume {

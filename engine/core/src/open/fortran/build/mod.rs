@@ -18,6 +18,7 @@ use super::folder::Folder;
 use super::recipe::{Erratum, Process, Recipe};
 use crate::error::{AboutFile, Error, Result};
 use crate::hash::sha256;
+use crate::open::Guide;
 use crate::options::Options;
 use crate::text::decode_marked;
 
@@ -85,7 +86,7 @@ impl<'a> Build<'a> {
     }
 
     /// The machine, and what the user is to be told of how it was built.
-    pub fn machine(&self) -> Result<(Fortran, Vec<String>)> {
+    pub fn machine(&self) -> Result<(Fortran, Vec<String>, Guide)> {
         // A replay is of the program as it was shipped, if that can be built at all.
         let built = self.build().or_else(|error| {
             let may_mend = !self.recipe.errata.is_empty() && !self.options.as_shipped;
@@ -106,9 +107,10 @@ impl<'a> Build<'a> {
             self.restore(file, &mut pipeline, &mut files)?;
         }
         let mut machine = Fortran::new(pipeline, files, self.options.teletype())?;
-        let errata = self.errata_notice();
+        let guide = self.guide().completed(&machine).map_err(Error::new)?;
+        let errata = guide.errata_in_full();
         if self.options.live {
-            machine.announce(&errata);
+            machine.announce(&guide.errata_in_brief(), &errata);
         } else {
             remarks.extend(
                 (!errata.is_empty())
@@ -116,7 +118,7 @@ impl<'a> Build<'a> {
             );
         }
         remarks.extend(self.unapplied_errata());
-        Ok((machine, remarks))
+        Ok((machine, remarks, guide))
     }
 
     fn infers(&self) -> bool {
@@ -269,16 +271,14 @@ impl<'a> Build<'a> {
         unapplied.map(notice).collect()
     }
 
-    /// Tells the player what was corrected.
-    fn errata_notice(&self) -> String {
+    /// What the recipe knows of the game, and what was corrected.
+    fn guide(&self) -> Guide {
         let applied = self.applied.borrow();
         let errata = applied.iter().map(|&number| &self.recipe.errata[number]);
-        let lines: String =
-            errata.map(|erratum| format!("  {}: {}\n", erratum.file, erratum.why)).collect();
-        if lines.is_empty() {
-            lines
-        } else {
-            format!("Errata (--as-shipped omits them):\n{lines}\n")
+        Guide {
+            room: self.recipe.room.clone(),
+            facts: self.recipe.facts.clone().into_iter().collect(),
+            errata: errata.map(|erratum| format!("{}: {}", erratum.file, erratum.why)).collect(),
         }
     }
 }
