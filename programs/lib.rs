@@ -7,6 +7,9 @@ use trapdoor_machine::disk::dos33::{self, FileType, Name};
 /// What the adventure is called.
 pub const TITLE: &str = "The Hush";
 
+/// What saves know its disk by. It stays the same when the game is mended, so that none is lost.
+pub const ID: &str = "efa2a5278ac5af91c618b0931d6ebed555cdd6d09c143b30d06d3169af5b0b78";
+
 /// The length that the game gives to OPEN for its random-access file.
 const RECORD_LENGTH: usize = 256;
 

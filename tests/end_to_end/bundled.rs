@@ -30,6 +30,13 @@ fn a_player_who_dies_goes_back_to_the_save_as_on_the_real_machine() {
 }
 
 #[test]
+fn the_usual_ways_of_saying_things_are_known_as_on_the_real_machine() {
+    let transcript = play(&Sandbox::new(), include_str!("hush/phrases.keys"));
+    assert!(!transcript.contains("not a command") && transcript.contains("remember the tiny jar"));
+    assert_eq!(game_of(&transcript), game_of(include_str!("hush/phrases.out")));
+}
+
+#[test]
 fn the_rug_and_its_bump_both_find_the_trapdoor() {
     for (noun, finds) in [("rug", true), ("BUMP", true), ("chairs", false)] {
         let transcript = play(&Sandbox::new(), &format!("\n\nn\ne\nexamine {noun}\n"));

@@ -19,7 +19,9 @@ pub(super) struct SharedDisks {
 impl DiskSupply for SharedDisks {
     fn latest(&self, mut floppy: Floppy) -> Result<Floppy> {
         if let Some(kept) = self.data.disk(&floppy.label.id)? {
-            floppy.disk = kept.disk;
+            let is_mended = floppy.label.image.is_none() && !kept.disk.has_same_base(&floppy.disk);
+            floppy.disk =
+                if is_mended { carried_over(&kept.disk, &floppy.disk) } else { kept.disk };
         }
         self.note_shared(&floppy.label.id, &floppy.disk);
         Ok(floppy)
@@ -32,6 +34,13 @@ impl DiskSupply for SharedDisks {
     fn usual_master(&self) -> Result<Option<Floppy>> {
         Ok(self.data.master()?.filter(super::is_master))
     }
+}
+
+/// A later release's edition of a bundled disk, with the files that were written to the earlier one.
+fn carried_over(earlier: &Disk, edition: &Disk) -> Disk {
+    let mut unwritten = earlier.clone();
+    unwritten.set_overlay(Overlay::default()).expect("no changes fit any disk");
+    Merge::Changes.join(&unwritten, earlier, edition, &[]).unwrap_or_else(|| earlier.clone())
 }
 
 impl SharedDisks {

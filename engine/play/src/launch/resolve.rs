@@ -7,7 +7,7 @@ use trapdoor_core::open::apple::check_start;
 use trapdoor_core::open::{idle_flags, open, programs};
 use trapdoor_core::recording::Beginning;
 use trapdoor_core::{
-    Boot, Content, Dos, Error, Floppy, Notices, Options, Result, Source, disk_id, sha256,
+    Boot, Content, Dos, Error, Floppy, Label, Notices, Options, Result, Source, sha256,
 };
 use trapdoor_eamon::library::{Entry, Library, Nearby};
 use trapdoor_eamon::{Role, read_master};
@@ -39,11 +39,9 @@ impl Launch {
             What::Path(path) => resolver.path(path),
             What::Basic => resolver.basic(),
             What::Bundled => {
-                let disk = trapdoor_programs::disk();
-                Ok(resolver.disk(
-                    Beginning::Boot,
-                    Floppy::made(&disk_id(&disk), trapdoor_programs::TITLE, disk),
-                ))
+                let (id, name) = (trapdoor_programs::ID.into(), trapdoor_programs::TITLE.into());
+                let (label, disk) = (Label { id, name, image: None }, trapdoor_programs::disk());
+                Ok(resolver.disk(Beginning::Boot, Floppy { label, disk }))
             }
         }
     }
