@@ -3,9 +3,11 @@
 mod command;
 pub mod conventions;
 mod entrance;
+pub mod game_files;
 pub mod library;
 mod merge;
 mod policy;
+mod prose;
 mod request;
 pub mod roster;
 mod scripted;
@@ -13,6 +15,7 @@ pub mod stand_in;
 pub mod synonyms;
 pub mod title;
 mod whereabouts;
+pub mod world;
 
 pub use entrance::{Adventure, Role, read_master};
 pub use merge::merge;

@@ -1,0 +1,10 @@
+//! Maps: rooms and the exits between them, laid out on a grid by compass direction. Nothing here knows any game.
+
+mod grid;
+mod growing;
+mod piece;
+mod whole;
+
+pub use grid::{Cell, Direction, Link};
+pub use growing::lay_out;
+pub use whole::lay_out_whole;
