@@ -142,13 +142,13 @@ impl Player {
         self.record.as_deref().zip(self.session.recording()).map_or(Ok(()), write)
     }
 
-    /// Saves for the last time. The error is a fault of the machine, or a save that failed.
-    pub(crate) fn close(mut self) -> Result<()> {
+    /// Saves for the last time, and gives what to say of that. The error is a fault of the machine, or a save that failed.
+    pub(crate) fn close(mut self) -> Result<Option<String>> {
         let closed = self.session.close();
         self.write_recording()?;
         if let Some((file, filter)) = &mut self.transcript {
             file.add_text(&filter.finish(self.session.wait() == Some(KeyWait::Prompt)))?;
         }
-        closed
+        closed.map(|()| self.session.farewell())
     }
 }

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use trapdoor_core::{Options, Result};
 use trapdoor_play::{Launch, Settings, Speed, What};
 
+use super::report::remark;
 use crate::flags::{StartFlags, choice};
 use crate::player::{OutputPaths, Player};
 use crate::terminal;
@@ -67,6 +68,7 @@ impl Arguments {
             speed,
             keep_case,
             piped,
+            streams,
             records: false,
             user_folder: env::home_dir(),
         };
@@ -77,6 +79,8 @@ impl Arguments {
             None if streams => terminal::run_plain(&mut player),
             None => terminal::run(&mut player),
         };
-        player.close().and(played).map(|()| ExitCode::SUCCESS)
+        let farewell = player.close().and_then(|farewell| played.map(|()| farewell))?;
+        farewell.iter().for_each(remark);
+        Ok(ExitCode::SUCCESS)
     }
 }

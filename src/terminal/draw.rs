@@ -1,23 +1,19 @@
 //! Lays out the machine's screen, the status and any dialog in a terminal of any size.
 
 use ratatui::backend::Backend;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Modifier, Stylize};
-use ratatui::text::Line;
-use ratatui::widgets::{Block, Clear, List, ListState, Paragraph, Wrap};
+use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 use ratatui::{Frame, Terminal};
 use trapdoor_machine::console::{Screen, Style};
 use trapdoor_media::picture::Dots;
-use trapdoor_play::{KEY_HINTS, Question, Session};
+use trapdoor_play::Session;
 
-use super::blocks;
 use super::look::Look;
+use super::{blocks, dialog, panels};
 
 const ROWS: u16 = Screen::ROWS as u16;
 /// The rows of text under mixed graphics.
 const MIXED_ROWS: u16 = 4;
-/// The least width in which the status can stand beside the screen.
-const PANEL_WIDTH: u16 = 24;
 
 /// Has the next frame drawn in full, on a screen that is blank again.
 pub(super) fn forget_screen(terminal: &mut Terminal<impl Backend>) {
@@ -26,57 +22,11 @@ pub(super) fn forget_screen(terminal: &mut Terminal<impl Backend>) {
 
 pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
     let (screen, whole) = (session.screen(), frame.area());
-    let columns = screen.columns as u16;
-    let has_panel = whole.height <= ROWS && whole.width >= columns + PANEL_WIDTH;
-    let display = if has_panel && screen.graphics.is_none() {
-        let [display, _, panel] = whole.layout(&Layout::horizontal([
-            Constraint::Length(columns),
-            Constraint::Length(2),
-            Constraint::Fill(1),
-        ]));
-        side_panel(frame, panel, session);
-        display
-    } else {
-        let wanted = if screen.graphics.is_some() { 2 * ROWS } else { ROWS };
-        let height = wanted.min(whole.height.saturating_sub(1));
-        let [display, status] =
-            whole.layout(&Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]));
-        status_line(frame, status, session);
-        display
-    };
+    let display = panels::around(frame, session, &screen, look);
     let cursor = machine(frame, display, &screen, look);
     match session.question() {
-        Some(question) => dialog(frame, whole, question),
+        Some(question) => dialog::draw(frame, whole, question),
         None => cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor)),
-    }
-}
-
-fn side_panel(frame: &mut Frame, area: Rect, session: &Session) {
-    let mut lines = vec![Line::from(session.title()).bold(), Line::default()];
-    lines.extend(
-        KEY_HINTS
-            .split("  ")
-            .chain(["Ctrl-G debug", "PgUp   scroll back", ""])
-            .map(|hint| Line::from(hint).dim()),
-    );
-    lines.extend(session.status().lines().map(|line| Line::from(line.to_owned())));
-    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), area);
-}
-
-/// The keys stay in view. A notice has the rest of their line, or the lines below if it needs them.
-fn status_line(frame: &mut Frame, area: Rect, session: &Session) {
-    let (status, width) = (session.status(), usize::from(area.width));
-    let fits = |hints: &str| !status.contains('\n') && status.len() + hints.len() + 3 <= width;
-    let goes_below = area.height > 1 && !fits(KEY_HINTS);
-    let hints = if goes_below || fits(KEY_HINTS) { KEY_HINTS } else { "Ctrl-Q quit" };
-    let note =
-        if goes_below || status.is_empty() { session.title() } else { status.replace('\n', " ") };
-    let room = width.saturating_sub(hints.len() + 3);
-    let [line, below] =
-        area.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]));
-    frame.render_widget(Line::from(format!(" {note:room$.room$} {hints} ")).reversed(), line);
-    if goes_below {
-        frame.render_widget(Paragraph::new(status).wrap(Wrap { trim: false }), below);
     }
 }
 
@@ -125,32 +75,6 @@ fn first_row(screen: &Screen, height: usize) -> usize {
     let cursor = screen.cursor.map(|(row, _)| row);
     let last = last_used.map(|cell| cell / screen.columns).max(cursor).unwrap_or(0);
     (last + 1).saturating_sub(height).min(cursor.unwrap_or(last))
-}
-
-fn dialog(frame: &mut Frame, whole: Rect, dialog: Question) {
-    let whole = Rect { width: whole.width.min(80), height: whole.height.min(ROWS), ..whole };
-    let labels = dialog.labels;
-    let widest = labels.iter().map(String::len).chain([dialog.title.len(), 34]).max().unwrap_or(0);
-    let area = whole.centered(
-        Constraint::Length(widest.min(80) as u16 + 6),
-        Constraint::Length(labels.len().min(18) as u16 + 4),
-    );
-    let border = Block::bordered()
-        .title(format!(" {} ", dialog.title))
-        .title_bottom(" Enter chooses, Esc leaves ");
-    let parts =
-        Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]);
-    let [list, _, typing] = border.inner(area).layout(&parts);
-    frame.render_widget(Clear, area);
-    frame.render_widget(border, area);
-    let mut state = ListState::default().with_selected(Some(dialog.selected));
-    let choices = List::new(labels).highlight_symbol("> ").highlight_style(Modifier::REVERSED);
-    frame.render_stateful_widget(choices, list, &mut state);
-
-    let typed = Line::from(format!(" Type: {}", dialog.filter));
-    let cursor = typed.width().min(typing.width.into()) as u16;
-    frame.render_widget(typed, typing);
-    frame.set_cursor_position((typing.x + cursor, typing.y));
 }
 
 #[cfg(test)]

@@ -121,8 +121,8 @@ fn forward_signals(queue: SyncSender<Event>, is_stopped: Arc<AtomicBool>) -> Res
 
 fn translate(event: KeyEvent) -> Option<Key> {
     // AltGr arrives as Ctrl with Alt.
-    let is_control =
-        event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
+    let held = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
+    let (is_control, is_alt) = (held == KeyModifiers::CONTROL, held == KeyModifiers::ALT);
     Some(match event.code {
         _ if event.kind == KeyEventKind::Release => return None,
         KeyCode::Char('h') if is_control => Key::Backspace,
@@ -131,10 +131,18 @@ fn translate(event: KeyEvent) -> Option<Key> {
         KeyCode::Char(letter) if is_control => {
             Key::Char(char::from(u8::try_from(letter).ok()? & 0x1F))
         }
+        KeyCode::Char('b') if is_alt => Key::WordLeft,
+        KeyCode::Char('f') if is_alt => Key::WordRight,
+        KeyCode::Left if is_control || is_alt => Key::WordLeft,
+        KeyCode::Right if is_control || is_alt => Key::WordRight,
+        KeyCode::Backspace if is_control || is_alt => Key::Char('\x17'),
         KeyCode::Char(letter) => Key::Char(letter),
         KeyCode::Tab => Key::Char('\t'),
         KeyCode::Enter => Key::Enter,
-        KeyCode::Backspace | KeyCode::Delete => Key::Backspace,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Delete => Key::Delete,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
         KeyCode::Esc => Key::Escape,
         KeyCode::Left => Key::Left,
         KeyCode::Right => Key::Right,

@@ -2,9 +2,11 @@
 
 mod blocks;
 mod debugger;
+mod dialog;
 mod draw;
 mod events;
 mod look;
+mod panels;
 mod plain;
 mod raw;
 

@@ -14,7 +14,7 @@ use trapdoor_media::picture::{Blink, Monitor, Picture};
 use trapdoor_play::{KEY_HINTS, Key, Next};
 
 use super::blinker::blink;
-use super::frame::Frame;
+use super::frame::{Frame, SIDE_ROWS};
 use super::keys::{self, Action};
 use super::surface::Surface;
 use super::{Options, screenshot};
@@ -146,13 +146,16 @@ impl Application<'_> {
         let surface = self.surface.as_mut()?;
         let screen = self.session.screen_with_dialog();
         let (blink, next_blink) = blink(&screen, self.last_key, now);
-        surface.set_title(format!("{} - Trapdoor", self.session.title()));
+        surface.set_title(format!("{} - Trapdoor", self.session.place()));
+        let side = self.session.side().zip(surface.side_columns());
+        let status = Some(self.session.status()).filter(|status| !status.is_empty());
         surface.show(Frame {
             screen,
             monitor: self.monitor,
             blink,
-            status: self.session.status(),
-            hints: format!("{KEY_HINTS}  {}", keys::HINTS),
+            status: status.unwrap_or_else(|| self.session.place()),
+            side: side.map(|(side, columns)| (side.draw(columns, SIDE_ROWS), columns)),
+            hints: format!("{KEY_HINTS}  {}  {}", keys::HINTS, self.session.more_hints().join("  ")),
         });
         next_blink
     }

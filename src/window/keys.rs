@@ -18,8 +18,12 @@ pub(super) enum Action {
 }
 
 pub(super) fn action(pressed: Pressed<&str>, modifiers: ModifiersState) -> Option<Action> {
+    let by_words = modifiers.control_key() || modifiers.alt_key();
     match pressed {
         Pressed::Named(NamedKey::Insert) if modifiers.shift_key() => Some(Action::Paste),
+        Pressed::Named(NamedKey::ArrowLeft) if by_words => Some(Action::Send(Key::WordLeft)),
+        Pressed::Named(NamedKey::ArrowRight) if by_words => Some(Action::Send(Key::WordRight)),
+        Pressed::Named(NamedKey::Backspace) if by_words => typed('W', ModifiersState::CONTROL),
         // Alt-Tab and its like are the desktop's.
         Pressed::Named(_) if modifiers.alt_key() || modifiers.super_key() => None,
         Pressed::Named(name) => named(name),
@@ -37,7 +41,10 @@ fn named(name: NamedKey) -> Option<Action> {
         NamedKey::Space => Key::Char(' '),
         NamedKey::Tab => Key::Char('\t'),
         NamedKey::Enter => Key::Enter,
-        NamedKey::Backspace | NamedKey::Delete => Key::Backspace,
+        NamedKey::Backspace => Key::Backspace,
+        NamedKey::Delete => Key::Delete,
+        NamedKey::Home => Key::Home,
+        NamedKey::End => Key::End,
         NamedKey::Escape => Key::Escape,
         NamedKey::ArrowLeft => Key::Left,
         NamedKey::ArrowRight => Key::Right,
@@ -56,6 +63,7 @@ fn typed(character: char, modifiers: ModifiersState) -> Option<Action> {
         _ if !control && !command => Some(Action::Send(Key::Char(character))),
         'V' => Some(Action::Paste),
         'W' if command => Some(Action::Close),
+        'Z' if modifiers.shift_key() => Some(control_code('Y')),
         'Z' if command => Some(control_code('Z')),
         letter @ '@'..='_' if control => Some(control_code(letter)),
         _ => None,

@@ -8,6 +8,7 @@ cfg_select! {
         mod keys;
         mod screenshot;
         mod surface;
+        mod symbols;
 
         pub(crate) use application::Desktop;
     }

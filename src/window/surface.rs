@@ -9,7 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 use trapdoor_core::{Error, Result};
 
-use super::frame::{self, Frame};
+use super::frame::{self, Frame, Pixel};
 
 const SIZE: PhysicalSize<u32> = PhysicalSize::new(frame::WIDTH as u32, frame::HEIGHT as u32);
 
@@ -18,7 +18,7 @@ pub(super) struct Surface {
     canvas: softbuffer::Surface<Rc<Window>, Rc<Window>>,
     window: Rc<Window>,
     /// Those of the frame that is shown, at its own size.
-    pixels: Vec<u8>,
+    pixels: Vec<Pixel>,
     title: String,
     shown: Option<Frame>,
 }
@@ -32,22 +32,27 @@ impl Surface {
         let scale = scale.or(fitting).unwrap_or(1);
         let attributes = Window::default_attributes()
             .with_title("Trapdoor")
-            .with_inner_size(PhysicalSize::new(SIZE.width * scale, SIZE.height * scale))
+            .with_inner_size(PhysicalSize::new(frame::USUAL_WIDTH as u32 * scale, SIZE.height * scale))
             .with_min_inner_size(SIZE);
         let window = Rc::new(event_loop.create_window(attributes).map_err(cannot_draw)?);
         let context = Context::new(Rc::clone(&window)).map_err(cannot_draw)?;
         let canvas = softbuffer::Surface::new(&context, Rc::clone(&window)).map_err(cannot_draw)?;
-        let pixels = vec![0; 4 * frame::WIDTH * frame::HEIGHT];
+        let pixels = vec![[0; 4]; frame::WIDTH * frame::HEIGHT];
         Ok(Self { canvas, window, pixels, title: String::new(), shown: None })
     }
 
     /// Asks for a redraw, unless the frame is already the one shown.
     pub(super) fn show(&mut self, frame: Frame) {
         if self.shown.as_ref() != Some(&frame) {
-            frame.draw(&mut self.pixels);
+            self.pixels = frame.draw();
             self.shown = Some(frame);
             self.window.request_redraw();
         }
+    }
+
+    pub(super) fn side_columns(&self) -> Option<usize> {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        frame::side_columns(width as usize, height as usize)
     }
 
     pub(super) fn set_title(&mut self, title: String) {
@@ -65,7 +70,7 @@ impl Surface {
         };
         self.canvas.resize(width, height).map_err(cannot_draw)?;
         let mut buffer = self.canvas.buffer_mut().map_err(cannot_draw)?;
-        enlarge(self.pixels.as_chunks().0, &mut buffer, width.get() as usize);
+        enlarge(&self.pixels, &mut buffer, width.get() as usize);
         self.window.pre_present_notify();
         buffer.present().map_err(cannot_draw)
     }
@@ -81,13 +86,13 @@ impl Surface {
 }
 
 /// Copies a frame into a canvas of `width` pixels a row. One that is too small shows the top left.
-fn enlarge(pixels: &[[u8; 4]], canvas: &mut [u32], width: usize) {
-    let height = canvas.len() / width;
-    let scale = (width / frame::WIDTH).min(height / frame::HEIGHT).max(1);
-    let left = width.saturating_sub(scale * frame::WIDTH) / 2;
+fn enlarge(pixels: &[Pixel], canvas: &mut [u32], width: usize) {
+    let (height, own_width) = (canvas.len() / width, pixels.len() / frame::HEIGHT);
+    let scale = (width / own_width).min(height / frame::HEIGHT).max(1);
+    let left = width.saturating_sub(scale * own_width) / 2;
     let top = height.saturating_sub(scale * frame::HEIGHT) / 2;
     canvas.fill(0);
-    for (band, row) in canvas[top * width..].chunks_mut(scale * width).zip(pixels.chunks(frame::WIDTH)) {
+    for (band, row) in canvas[top * width..].chunks_mut(scale * width).zip(pixels.chunks(own_width)) {
         for (run, &[red, green, blue, _]) in band[left..width].chunks_mut(scale).zip(row) {
             run.fill(u32::from_be_bytes([0, red, green, blue]));
         }

@@ -52,7 +52,8 @@ impl Floppy {
         Self::made("", "", Disk::blank())
     }
 
-    fn is_none(&self) -> bool {
+    /// Whether it is that.
+    pub fn is_none(&self) -> bool {
         self.label.id == sha256("")
     }
 

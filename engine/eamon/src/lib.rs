@@ -4,6 +4,7 @@ mod command;
 pub mod conventions;
 mod entrance;
 pub mod game_files;
+pub mod hero;
 pub mod library;
 mod merge;
 mod policy;

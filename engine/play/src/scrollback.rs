@@ -38,6 +38,11 @@ impl Scrollback {
         &self.text[self.text.len().saturating_sub(SAVED_BYTES)..]
     }
 
+    /// What has come since the count stood at `printed`.
+    pub(crate) fn since(&self, printed: usize) -> &[u8] {
+        self.text.get(printed.saturating_sub(self.dropped)..).unwrap_or_default()
+    }
+
     pub(crate) fn last_lines(&self, count: usize) -> &[u8] {
         let lines = self.text.rsplit(|&byte| byte == b'\n').take(count);
         &self.text[self.text.len() + 1 - lines.map(|line| line.len() + 1).sum::<usize>()..]

@@ -74,6 +74,11 @@ impl Applesoft {
         &self.apple
     }
 
+    /// Has its output tell of the rows that scroll off the screen.
+    pub fn note_scrolling(&mut self) {
+        self.apple.notes_scrolling = true;
+    }
+
     /// The disk in drive 1 or 2.
     pub fn disk(&self, drive: u8) -> Option<&Disk> {
         self.apple.drives[usize::from(drive == 2)].as_ref()

@@ -7,7 +7,7 @@ use crate::saves::GameSaves;
 
 const BATCH: usize = 512;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct KeyLog {
     /// The batches of the save that this run went on from.
     inherited: Vec<String>,

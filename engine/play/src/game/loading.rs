@@ -110,6 +110,12 @@ impl Game {
             (dialogue.reply, dialogue.is_between_turns) = (save.reply.clone(), true);
         }
         self.scrollback.replace(&save.text);
+        (self.standing, self.atlas) = (save.extras.standing.clone(), save.extras.atlas.clone());
+        // A recording cannot go back before its own beginning.
+        if self.keys_to_catch_up() == 0 && !self.is_recorded {
+            self.unpack_past(&save.extras.past);
+        }
+        self.refresh_side();
         Ok(())
     }
 

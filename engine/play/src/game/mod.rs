@@ -1,11 +1,14 @@
 //! A machine with its past and its saves.
 
 mod characters;
+mod commands;
 mod key_log;
 mod loading;
+mod past;
 mod saving;
 mod shared_disks;
 mod undo;
+mod watching;
 
 use std::rc::Rc;
 
@@ -14,6 +17,7 @@ use trapdoor_core::files::SharedFiles;
 use trapdoor_core::recording::{Beginning, Recording};
 use trapdoor_core::{Drives, Error, Floppy, Notices, Options, Result, TranscriptHash};
 use trapdoor_eamon::library::Entry;
+use trapdoor_eamon::world::World;
 use trapdoor_eamon::{Policy, Whereabouts};
 use trapdoor_machine::console::Output;
 use trapdoor_machine::pdp11::Written;
@@ -21,11 +25,14 @@ use trapdoor_machine::pdp11::Written;
 pub(crate) use characters::Candidate;
 use key_log::KeyLog;
 use shared_disks::SharedDisks;
-use undo::Turn;
+use undo::{Turn, Undone};
 
+use crate::atlas::Atlas;
 use crate::launch::{Launch, Opening, Subject};
-use crate::saves::{DataFolder, GameSaves};
+use crate::saves::{DataFolder, GameSaves, Standing};
 use crate::scrollback::Scrollback;
+use crate::side::Side;
+use crate::store::MemoryStore;
 
 /// A copy of the machine for every ten turns or so of the slowest game.
 const SPACING: Spacing = Spacing { gap: 200_000, most: 48 };
@@ -50,8 +57,17 @@ pub(crate) struct Game {
     pub data: DataFolder,
     /// Why the last save failed, if it did.
     pub save_failure: Option<Error>,
+    pub standing: Standing,
+    /// The character and the map, as of the last turn.
+    pub side: Side,
+    atlas: Atlas,
+    /// The data that was last read, by the id of its disk and the key of its adventure.
+    world: Option<(String, Option<Rc<World>>)>,
     history: History<()>,
     turns: Vec<Turn>,
+    undone: Vec<Undone>,
+    /// Whether keys are still part of the last turn's command.
+    is_in_command: bool,
     transcript: TranscriptHash,
     /// What the first machine of this game was made from, and with which options.
     origin: (Beginning, Options),
@@ -79,6 +95,25 @@ impl Game {
         is_recorded: bool,
     ) -> Result<Self> {
         let subject = launch.resolve(files, data.master()?.filter(is_master), &data.notices)?;
+        Self::of(subject, data, is_recorded)
+    }
+
+    /// A program of one of this game's disks, on a machine of its own. Nothing that it does is kept.
+    pub(crate) fn aside(&self, floppy: Floppy, program: &str) -> Result<Self> {
+        let Subject { options, nearby, .. } = &self.subject;
+        let subject = Subject {
+            key: String::new(),
+            title: program.into(),
+            options: options.clone(),
+            opening: Opening::Disk { beginning: Beginning::Run(program.into()), floppy },
+            nearby: nearby.clone(),
+        };
+        let mut game = Self::of(subject, DataFolder::new(Rc::new(MemoryStore::default())), false)?;
+        game.begin_afresh().map(|()| game)
+    }
+
+    fn of(subject: Subject, data: DataFolder, is_recorded: bool) -> Result<Self> {
+        let files = &subject.nearby.files;
         let disks = Rc::new(SharedDisks::new(data.clone()));
         let Subject { nearby, key, title, .. } = &subject;
         let origin = (Beginning::Prompt, Options::default());
@@ -89,7 +124,13 @@ impl Game {
             typed_lines: Vec::new(),
             save_failure: None,
             history: History::new(origin.0.start(files, &origin.1, Drives::default())?, SPACING),
+            standing: Standing::default(),
+            side: Side::default(),
+            atlas: Atlas::default(),
+            world: None,
             turns: Vec::new(),
+            undone: Vec::new(),
+            is_in_command: false,
             transcript: TranscriptHash::default(),
             origin,
             key_log: KeyLog::default(),
@@ -137,7 +178,8 @@ impl Game {
         self.shared_files = start.driver.guest.files();
         self.history = History::new(start, SPACING);
         (self.origin, self.policy.whereabouts) = ((beginning, options), whereabouts);
-        (self.turns, self.transcript, self.key_log) = Default::default();
+        (self.turns, self.undone, self.transcript, self.key_log) = Default::default();
+        (self.standing, self.side, self.is_in_command) = Default::default();
         self.phase = Phase::Playing;
         Ok(())
     }
@@ -153,15 +195,25 @@ impl Game {
         self.begin(start, beginning, self.subject.options.clone(), whereabouts)
     }
 
-    /// Runs at most `budget` steps, even if the machine was polling the keyboard.
-    pub(crate) fn run(&mut self, budget: u64) -> Result<Output> {
+    /// Runs at most `budget` steps, even if the machine was polling the keyboard. Errata take one line if it `is_brief`.
+    pub(crate) fn run(&mut self, budget: u64, is_brief: bool) -> Result<Output> {
         let mut output = Output::default();
+        let shortens = is_brief && self.scrollback.printed() == 0;
         self.history.now.go_on();
+        if let Some(apple) = self.history.now.guest.apple_mut() {
+            apple.note_scrolling();
+        }
         self.history.advance(budget, &mut |more| {
             output.append(more);
             Ok(())
         })?;
         self.transcript.add(&output.text);
+        if let Some(guide) = self.guide().filter(|_| shortens)
+            && let Some(rest) = output.text.strip_prefix(guide.errata_in_full().as_bytes())
+        {
+            output.text = [guide.errata_in_brief().as_bytes(), rest].concat();
+        }
+        self.note_crash(&output);
         self.scrollback.add(&output.text);
         self.policy.observe(&self.history.now, &output);
         Ok(output)
@@ -178,9 +230,7 @@ impl Game {
     }
 
     pub(crate) fn press(&mut self, key: u8) {
-        if self.driver().dialogue.is_between_turns {
-            self.mark_turn();
-        }
+        self.note_key(key);
         self.act(|policy, driver| policy.before_key(driver, key));
         self.give(Input::Key(key));
     }

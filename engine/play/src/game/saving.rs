@@ -1,13 +1,14 @@
 //! Saving a game. A failure is reported, and play goes on.
 
-use trapdoor_core::drive::Input;
+use trapdoor_core::drive::{Driver, Input};
 use trapdoor_core::recording::{Beginning, freeze};
 use trapdoor_core::{Error, Result};
 use trapdoor_machine::Stop;
 
+use super::key_log::KeyLog;
 use super::{Game, Phase};
 use crate::launch::Opening;
-use crate::saves::{GameSaves, Left, Save, SaveFile, Stored};
+use crate::saves::{Extras, GameSaves, Left, Save, SaveFile, Stored};
 
 pub(super) fn unwritable() -> Error {
     Error::new("the data folder cannot be written")
@@ -31,33 +32,43 @@ impl Game {
         self.phase == Phase::Playing && self.keys_to_catch_up() == 0
     }
 
+    /// A machine that has been given the first `events` of this run.
+    pub(super) fn stored(
+        &self,
+        driver: &Driver,
+        key_log: &mut KeyLog,
+        events: usize,
+    ) -> Result<Stored> {
+        if let Some(apple) = driver.guest.apple() {
+            return Ok(Stored::Apple(freeze(apple, &driver.drives)));
+        }
+        let (beginning, options) = &self.origin;
+        let saves = self.saves.as_ref().ok_or_else(unwritable)?;
+        let (batches, mut events) = key_log.write(&self.history.events()[..events], saves)?;
+        events.push(driver.event(Input::Mark));
+        let files =
+            if let Beginning::Program { files, .. } = beginning { files.clone() } else { None };
+        let (seed, restore, snapshot) =
+            (options.seed, options.restore.clone(), driver.guest.snapshot());
+        Ok(Stored::Input {
+            seed,
+            restore,
+            infers: !options.before_inference,
+            files,
+            batches,
+            events,
+            snapshot,
+        })
+    }
+
     fn present(&mut self, left: Left) -> Result<Save> {
         self.history.now.read_drives();
-        let (now, (beginning, options)) = (&self.history.now, &self.origin);
-        let machine = match now.guest.apple() {
-            Some(apple) => Stored::Apple(freeze(apple, &now.drives)),
-            None => {
-                let saves = self.saves.as_ref().ok_or_else(unwritable)?;
-                let (batches, mut events) = self.key_log.write(self.history.events(), saves)?;
-                events.push(now.event(Input::Mark));
-                let files = if let Beginning::Program { files, .. } = beginning {
-                    files.clone()
-                } else {
-                    None
-                };
-                let (seed, restore, snapshot) =
-                    (options.seed, options.restore.clone(), now.guest.snapshot());
-                Stored::Input {
-                    seed,
-                    restore,
-                    infers: !options.before_inference,
-                    files,
-                    batches,
-                    events,
-                    snapshot,
-                }
-            }
-        };
+        let mut key_log = self.key_log.clone();
+        let machine = self.stored(self.driver(), &mut key_log, self.history.events().len())?;
+        self.key_log = key_log;
+        let (standing, atlas) = (self.standing.clone(), self.atlas.clone());
+        let extras = Extras { place: self.place(), standing, atlas, past: self.pack_past()? };
+        let now = self.driver();
         Ok(Save {
             title: self.subject.title.clone(),
             left,
@@ -70,6 +81,7 @@ impl Game {
             reply: now.dialogue.reply.clone(),
             text: self.scrollback.recent().to_vec(),
             typed_lines: self.typed_lines.clone(),
+            extras,
         })
     }
 

@@ -8,7 +8,8 @@ use trapdoor_core::{AboutFile, Error, Result, sha256};
 
 use super::folder::{DataFolder, previous};
 use super::format::{Format, encode};
-use super::save::{Purpose, Save, SaveFile, Stored, claim_name};
+use super::machine::Stored;
+use super::save::{Purpose, Save, SaveFile, claim_name};
 use crate::store::{Change, Guard};
 
 /// How many of the states that were put aside for another are kept, for each game.

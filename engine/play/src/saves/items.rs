@@ -102,7 +102,11 @@ fn about_save(file: &SaveFile, save: &Save) -> String {
     let name = if file.is_slot() { format!(" \"{}\"", file.title()) } else { String::new() };
     let away =
         save.whereabouts.traveller().map(|name| format!(", with {name} out")).unwrap_or_default();
-    format!("{}{name}{away}", save.title)
+    let place = Some(&save.extras.place).filter(|place| **place != save.title && !place.is_empty());
+    let place =
+        place.map(|place| place.strip_prefix(&format!("{} - ", save.title)).unwrap_or(place));
+    let place = place.map(|place| format!(": {place}")).unwrap_or_default();
+    format!("{}{name}{away}{place}", save.title)
 }
 
 fn about_disk(Floppy { label, disk }: &Floppy) -> String {

@@ -9,15 +9,19 @@
 //! ```
 
 mod disks;
+mod extras;
 mod folder;
 mod format;
 mod games;
 mod items;
+mod machine;
 mod save;
 
+pub(crate) use extras::{Base, DiskState, Extras, KeptTurn, KeptUndone, Past, Standing};
 pub use folder::DataFolder;
 #[cfg(fuzzing)]
 pub(crate) use format::{Format, decode};
 pub(crate) use games::GameSaves;
 pub use items::Item;
-pub(crate) use save::{Left, Save, SaveFile, Stored};
+pub(crate) use machine::Stored;
+pub(crate) use save::{Left, Save, SaveFile};

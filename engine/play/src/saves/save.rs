@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use trapdoor_core::Drives;
-use trapdoor_core::drive::Event;
 use trapdoor_eamon::Whereabouts;
 use trapdoor_machine::KeyWait;
 use trapdoor_machine::disk::Overlay;
-use trapdoor_machine::pdp11::{Snapshot, Written};
 
+use super::extras::Extras;
 use super::folder::DataFolder;
 use super::format::Format;
+use super::machine::Stored;
 use crate::store::Listed;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub(crate) struct Save {
     pub text: Vec<u8>,
     #[serde(rename = "history")]
     pub typed_lines: Vec<String>,
+    #[serde(default)]
+    pub extras: Extras,
 }
 
 impl Format for Save {
@@ -57,28 +59,6 @@ pub(crate) enum Left {
     Quit,
     /// The piped input came to its end.
     InputEnded,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Stored {
-    /// An Apple with empty drives. It is encoded apart, so that the disks can be read without it.
-    Apple(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// A PDP-11 program: how it began and all that it was given, which any release can run again.
-    Input {
-        seed: Option<u16>,
-        restore: Option<String>,
-        /// Whether FORTRAN's dialect was inferred. False in the saves of the first release.
-        #[serde(default)]
-        infers: bool,
-        files: Option<Written>,
-        /// The names of the batches of events that come before `events`.
-        #[serde(default)]
-        batches: Vec<String>,
-        events: Vec<Event>,
-        /// Where all that led, for a release that builds the program the same way.
-        #[serde(default)]
-        snapshot: Option<Snapshot>,
-    },
 }
 
 /// Why a game was saved.
@@ -148,6 +128,12 @@ impl DataFolder {
         self.read(name)?
             .value
             .ok_or_else(|| trapdoor_core::Error::file(&self.place(name), "damaged"))
+    }
+
+    /// Where the player is in a save. It is empty if the save does not say.
+    pub(crate) fn place_in(&self, save: &SaveFile) -> String {
+        let save = self.peek::<Save>(&save.file.name).ok().and_then(|loaded| loaded.value);
+        save.map(|save| save.extras.place).unwrap_or_default()
     }
 
     /// Whether a running copy of Trapdoor is writing to it.

@@ -9,6 +9,7 @@ use trapdoor_eamon::roster::Member;
 
 use crate::game::Candidate;
 use crate::launch::Launch;
+use crate::notes::Note;
 use crate::saves::{Save, SaveFile};
 
 #[derive(Clone, Default)]
@@ -17,6 +18,15 @@ pub(super) enum Action {
     Close,
     Quit,
     Undo,
+    Redo,
+    NewDice,
+    UndoWithNewDice,
+    ToggleSide,
+    TogglePaging,
+    AskForRoomNote,
+    RoomNote(String),
+    AskForNotes,
+    Read(Note),
     Launch(Box<Launch>),
     Resume(Rc<Save>),
     /// Runs the adventure's own saved game, after going on from the save, if there is one.

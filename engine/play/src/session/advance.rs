@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use trapdoor_core::Result;
 use trapdoor_eamon::Policy;
-use trapdoor_machine::KeyWait;
 use trapdoor_machine::console::Output;
+use trapdoor_machine::{KeyWait, Machine};
 
-use super::Session;
 use super::action::Action;
+use super::{Session, echo};
+use crate::key::Key;
 use crate::pace::Speed;
+use crate::pager::Pager;
 use crate::saves::Left;
-use crate::typing::{Context, Stroke};
+use crate::typing::{Context, RETURN, Stroke};
 
 /// A call ends after about this many of the machine's steps, so that a front end can see to its keys.
 const STEPS_PER_CALL: u64 = 20_000;
@@ -19,6 +21,8 @@ const STEPS_PER_CALL: u64 = 20_000;
 const STEPS_PER_KEY: u64 = 500;
 /// While keys are waiting, a prompt is passed without a save if there was one this recently.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// In microseconds of the pacer's clock.
+const TIME_TO_READ: u64 = 2_000_000;
 /// A program that has only polled the keyboard for this long is left to stand until a key comes.
 const LONGEST_POLL: Duration = Duration::from_secs(120);
 
@@ -76,7 +80,8 @@ impl Session {
                 .unwrap_or(STEPS_PER_KEY);
             let has_news =
                 !self.game.data.notices.is_empty() || self.progress.output.size() >= Output::BATCH;
-            let is_at_rest = self.wait().is_some() && self.typing.queue.is_empty();
+            let is_at_rest =
+                self.wait().is_some() && self.typing.queue.is_empty() && !self.is_turn_due;
             if (has_news || work >= STEPS_PER_CALL) && !is_at_rest {
                 break Next::Busy;
             }
@@ -85,6 +90,10 @@ impl Session {
         if self.has_unsaved_turn && next != Next::Busy {
             self.save(Left::Cut);
         }
+        if self.wait().is_some() || next == Next::Input {
+            self.listened_at = now;
+        }
+        self.echo_line();
         let notices = self.game.data.notices.take();
         if !notices.is_empty() {
             self.status = notices.join(" ");
@@ -102,7 +111,13 @@ impl Session {
         } else if self.game.keys_to_catch_up() > 0 {
             self.has_unsaved_turn = true;
             return self.game.catch_up().map(|()| None);
-        } else if self.scrolled > 0 || self.has_ended() {
+        } else if self.scrolled > 0 || self.reading.is_some() || self.pager.is_holding() {
+            return Ok(Some(Next::Input));
+        } else if std::mem::take(&mut self.is_turn_due) {
+            self.at_turn();
+            self.last_turn = Some(self.game.driver().dialogue.progress);
+            return Ok(None);
+        } else if self.has_ended() {
             return Ok(Some(Next::Input));
         }
         match self.wait() {
@@ -121,6 +136,7 @@ impl Session {
 
     fn step_dialog(&mut self) -> Option<Next> {
         let queue = &mut self.typing.queue;
+        queue.retain(|stroke| !matches!(stroke, Stroke::Spare(_)));
         if let Some(&Stroke::Key(key)) = queue.front() {
             queue.pop_front();
             let action = self.dialog.as_mut()?.key(key)?;
@@ -146,13 +162,57 @@ impl Session {
         }
         let (is_apple, is_basic) =
             (driver.guest.apple().is_some(), driver.dialogue.is_at_basic_prompt);
+        if self.typing.needs_vocabulary() {
+            self.typing.complete_from(&self.game.vocabulary());
+        }
         if let Some(code) =
             self.typing.take(Context { wait, is_apple, is_basic }, &mut self.game.typed_lines)
         {
+            if self.pages && (code == RETURN || wait != Some(KeyWait::RestOfLine)) {
+                self.pager = Pager::after(&self.game.driver().guest.screen());
+            }
+            self.listened_at = self.now;
             self.game.press(code);
             self.polls = self.game.driver().guest.keyboard().0;
             self.pacer.skip(self.now);
         }
+    }
+
+    fn echo_line(&mut self) {
+        let line = Some(&self.typing.line).filter(|line| !line.text.is_empty());
+        if line != self.echo.as_ref().map(|(shown, _)| shown) {
+            let guest = &self.game.driver().guest;
+            self.echo = line.map(|line| (line.clone(), echo::screen_with(guest.clone(), line)));
+        }
+    }
+
+    /// What is there before a program prints, or through a long pause of its own, needs no `[MORE]`.
+    fn count_as_read_if_it_has_stood(&mut self, clock: u64) {
+        let has_stood =
+            self.game.scrollback.printed() == 0 || clock > self.printed_at + TIME_TO_READ;
+        if self.pages && has_stood && self.game.driver().guest.apple().is_some() {
+            self.pager.count_as_read(&self.game.driver().guest.screen());
+            self.printed_at = clock;
+        }
+    }
+
+    /// Holds back what would scroll off unread.
+    fn page(&mut self, output: &mut Output, has_polled: bool) {
+        let guest = &self.game.driver().guest;
+        let is_command =
+            |stroke: &Stroke| matches!(stroke, Stroke::Key(Key::Enter) | Stroke::Code(RETURN));
+        // A program that watches the keyboard sets its own pace, and a player who has typed ahead is not reading.
+        if !self.pages
+            || has_polled
+            || !self.is_skipping && self.typing.queue.iter().any(is_command)
+        {
+            self.pager.skip();
+        } else if guest.apple().is_none() && !output.text.is_empty() {
+            self.pager.watch_teletype(&output.text, guest.screen().columns);
+        } else if !output.scrolled.is_empty() && guest.screen().graphics.is_none() {
+            self.pager.watch_apple(output);
+        }
+        output.scrolled.clear();
     }
 
     fn run(&mut self) -> Result<Option<Next>> {
@@ -170,7 +230,17 @@ impl Session {
             return Ok(Some(Next::Sleep(pause)));
         }
         let clock = self.pacer.clock(&self.game.driver().guest);
-        let mut output = self.game.run(self.pacer.slice(&self.game.driver().guest))?;
+        self.count_as_read_if_it_has_stood(clock);
+        let slice = self.pacer.slice(&self.game.driver().guest);
+        let mut output = self.game.run(slice, !self.settings.piped)?;
+        let has_polled = self.game.driver().guest.keyboard().0 > polls;
+        if has_polled {
+            self.listened_at = self.now;
+        }
+        if !output.text.is_empty() {
+            self.printed_at = self.pacer.clock(&self.game.driver().guest);
+        }
+        self.page(&mut output, has_polled);
         self.pacer
             .charge(self.pacer.clock(&self.game.driver().guest).saturating_sub(clock), self.now);
         if is_hurried || self.pacer.speed == Speed::Instant {
@@ -182,22 +252,27 @@ impl Session {
         if self.has_ended() {
             self.typing.queue.clear();
             self.has_unsaved_turn = true;
-        } else if self.wait().is_some()
-            && dialogue.is_between_turns
-            && self.last_turn != Some(dialogue.progress)
-        {
-            self.at_turn();
-            self.last_turn = Some(self.game.driver().dialogue.progress);
+        } else {
+            self.is_turn_due = self.wait().is_some()
+                && dialogue.is_between_turns
+                && self.last_turn != Some(dialogue.progress);
         }
         Ok(None)
     }
 
     fn at_turn(&mut self) {
         self.typing.start_line();
+        if self.is_aside() {
+            return;
+        }
         if !self.game.act(Policy::at_turn) && !self.settings.piped {
             self.act(Action::AskForDisk(1));
         }
+        self.game.look_around();
         self.offer_adventures();
+        if let Some(report) = self.crash_report().filter(|_| !self.settings.piped) {
+            self.notify(report);
+        }
         if self.has_own_saved_game() && !self.settings.piped {
             self.notify("The game is saved. The menu resumes it, and so does the next start.");
         }

@@ -5,19 +5,23 @@ use std::time::Duration;
 
 use trapdoor_core::Error;
 use trapdoor_core::drive::Input;
+use trapdoor_machine::Machine;
 use trapdoor_machine::console::Screen;
 
 use super::Session;
 use super::action::Action;
 use crate::game::Phase;
-use crate::key::Key;
+use crate::key::{Key, control};
 use crate::saves::Left;
 use crate::typing::Stroke;
 
-const BREAK: char = '\x03';
-const MENU: char = '\x0f';
-const QUIT: char = '\x11';
-const UNDO: char = '\x1a';
+const BREAK: char = control('C');
+const NOTE: char = control('N');
+const MENU: char = control('O');
+const QUIT: char = control('Q');
+const SIDE: char = control('T');
+const REDO: char = control('Y');
+const UNDO: char = control('Z');
 
 /// A space or RETURN that ends a pause this long was meant for nothing else.
 const NOTICEABLE_PAUSE: Duration = Duration::from_millis(400);
@@ -32,7 +36,12 @@ impl Session {
         match key {
             Key::Char(QUIT) => self.is_leaving = true,
             _ if self.is_asking() => self.typing.queue.push_back(Stroke::Key(key)),
-            Key::Menu | Key::Char(UNDO | BREAK) if self.game.keys_to_catch_up() > 0 => {}
+            Key::Char(SIDE) => self.hides_side = !self.hides_side,
+            _ if self.reading.is_some() => {
+                self.reading = self.reading.take().and_then(|mut it| it.key(key).then_some(it))
+            }
+            Key::PageDown if scrolled == 0 && self.pager.is_holding() => self.turn_page(key),
+            Key::Menu | Key::Char(UNDO | REDO | BREAK) if self.game.keys_to_catch_up() > 0 => {}
             Key::PageUp => {
                 let rows = self.scrollback_rows(self.screen().columns).len();
                 self.scrolled =
@@ -40,17 +49,29 @@ impl Session {
             }
             Key::PageDown => self.scrolled = scrolled.saturating_sub(SCROLL_ROWS),
             Key::Escape if scrolled > 0 => {}
+            Key::Escape | Key::Menu | Key::Char(UNDO | REDO | NOTE) if self.is_aside() => {
+                self.come_back()
+            }
             Key::Menu => {
                 self.typing.queue.clear();
                 self.dialog = Some(self.main_menu());
             }
-            Key::Char(UNDO) => {
+            Key::Char(letter @ (UNDO | REDO | NOTE)) => {
                 self.typing.queue.clear();
-                self.act(Action::Undo);
+                self.act(match letter {
+                    UNDO => Action::Undo,
+                    REDO => Action::Redo,
+                    _ => Action::AskForRoomNote,
+                });
             }
-            _ if self.has_ended() => {}
+            _ if self.pager.is_holding() && (key != Key::Char(BREAK) || self.wait().is_some()) => {
+                self.turn_page(key)
+            }
+            _ if self.is_aside() && self.game.driver().is_at_prompt() => self.come_back(),
+            _ if self.has_ended() => self.pager.skip(),
             Key::Char(BREAK) if self.wait().is_none() => {
                 self.typing.queue.clear();
+                self.pager.skip();
                 self.game.press(BREAK as u8);
             }
             _ => {
@@ -64,6 +85,18 @@ impl Session {
         }
     }
 
+    /// A letter may be the start of the next command, so it is kept.
+    fn turn_page(&mut self, key: Key) {
+        let has_typed = self.typing.queue.iter().any(|stroke| matches!(stroke, Stroke::Spare(_)));
+        match key {
+            Key::Escape => return self.pager.skip(),
+            Key::Char(' ') | Key::Enter if !has_typed => {}
+            Key::Char(_) | Key::Enter => self.typing.queue.push_back(Stroke::Spare(key)),
+            _ => {}
+        }
+        self.pager.turn_page(&self.game.driver().guest.screen());
+    }
+
     /// Types a text, as fast as the game reads it.
     pub fn paste(&mut self, text: &str) {
         let key = |letter: char| match letter {
@@ -71,7 +104,8 @@ impl Session {
             '\t' => Some(Key::Char(' ')),
             _ => (!letter.is_control()).then_some(Key::Char(letter)),
         };
-        self.scrolled = 0;
+        (self.scrolled, self.reading) = (0, None);
+        self.pager.skip();
         self.typing
             .queue
             .extend(text.replace("\r\n", "\n").chars().filter_map(key).map(Stroke::Key));

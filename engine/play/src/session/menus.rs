@@ -4,49 +4,14 @@ use trapdoor_eamon::conventions::start_program;
 use trapdoor_eamon::library::Entry;
 
 use super::Session;
-use super::action::{Action, restart_label};
+use super::action::Action;
 use crate::dialog::Dialog;
 use crate::launch::Opening;
-use crate::saves::SaveFile;
 
 impl Session {
     /// Whether the adventure has saved itself and ended at `]`.
     pub(super) fn has_own_saved_game(&self) -> bool {
         self.game.driver().is_at_prompt() && self.game.policy.whereabouts.saved_on.is_some()
-    }
-
-    pub(super) fn main_menu(&self) -> Dialog<Action> {
-        let mut choices = vec![("Back to the game", Action::Close)];
-        if self.has_own_saved_game() {
-            choices.push(("Resume the saved game", Action::ResumeSavedGame(None)));
-        }
-        choices.extend([
-            ("Undo a turn", Action::Undo),
-            ("Save in a slot", Action::AskForName),
-            ("Load a slot", Action::AskForSave),
-        ]);
-        if self.game.driver().guest.apple().is_some() {
-            let keeps = self.typing.keeps_case;
-            choices.extend([
-                ("Swap the disk in drive 1", Action::AskForDisk(1)),
-                ("Swap the disk in drive 2", Action::AskForDisk(2)),
-                ("Reboot", Action::Reboot),
-                (
-                    if keeps { "Type in capitals" } else { "Type small letters" },
-                    Action::KeepCase(!keeps),
-                ),
-            ]);
-        }
-        let mut choices: Vec<_> =
-            choices.into_iter().map(|(label, act)| (label.into(), act)).collect();
-        for out in self.game.own_absentees() {
-            let label = format!("Call {} back from {}", out.member.name(), out.title);
-            choices.push((label, Action::CallHome(out.member)));
-        }
-        choices
-            .push((restart_label(self.game.policy.whereabouts.traveller()), Action::Restart(None)));
-        choices.push(("Quit".into(), Action::Quit));
-        Dialog::new("Menu", choices)
     }
 
     /// Offers the adventures, if the Hall is asking for one.
@@ -107,24 +72,5 @@ impl Session {
         };
         Dialog::new(format!("Disk for drive {drive} (or a path)"), own.chain(others).collect())
             .or_typed(typed)
-    }
-
-    pub(super) fn slot_name_menu(&self) -> Dialog<Action> {
-        let slots = self.game.other_saves().into_iter().filter(SaveFile::is_slot);
-        let choice = |save: SaveFile| {
-            (format!("Replace {}", save.title()), Action::Save(save.title().into()))
-        };
-        let typed = |name: &str| Some((format!("Save as {name}"), Action::Save(name.into())));
-        Dialog::new("Type a name", slots.map(choice).collect()).or_typed(typed)
-    }
-
-    pub(super) fn load_menu(&self) -> Dialog<Action> {
-        let choice =
-            |save: SaveFile| (format!("{}  {}", save.title(), save.file.time), Action::Load(save));
-        let choices: Vec<_> = self.game.other_saves().into_iter().map(choice).collect();
-        Dialog::new(
-            if choices.is_empty() { "Nothing is saved yet" } else { "Load which?" },
-            choices,
-        )
     }
 }

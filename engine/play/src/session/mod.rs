@@ -2,9 +2,13 @@
 
 mod action;
 mod advance;
+mod echo;
 mod input;
+mod main_menu;
 mod menus;
 mod perform;
+mod reading;
+mod status;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -19,16 +23,20 @@ use trapdoor_core::recording::Recording;
 use trapdoor_core::{Error, Result};
 use trapdoor_eamon::Policy;
 use trapdoor_machine::Stop;
+use trapdoor_machine::console::Screen;
 
 use action::Action;
 pub use advance::{Next, Progress};
+use reading::Reading;
+pub use status::Activity;
 
 use crate::dialog::Dialog;
 use crate::game::Game;
 use crate::launch::{Launch, Opening};
 use crate::pace::{Pacer, Speed};
+use crate::pager::Pager;
 use crate::saves::{DataFolder, Left};
-use crate::typing::Typing;
+use crate::typing::{Line, Typing};
 
 /// How to play.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +51,8 @@ pub struct Settings {
     pub keep_case: bool,
     /// Whether the keys come from a pipe or a file, so that nobody is there to answer a question.
     pub piped: bool,
+    /// Whether the front end shows a stream of text and edits lines itself, so that nothing waits at `[MORE]`.
+    pub streams: bool,
     /// Whether [`Session::recording`] is wanted.
     pub records: bool,
     /// What `~` stands for in a typed path.
@@ -52,6 +62,21 @@ pub struct Settings {
 /// A game and its player.
 pub struct Session {
     game: Game,
+    /// The true game, while `game` is a program of notes.
+    waiting_game: Option<Game>,
+    reading: Option<Reading>,
+    pager: Pager,
+    /// The pacer's clock when text last came.
+    printed_at: u64,
+    /// Whether text waits at `[MORE]`.
+    pages: bool,
+    hides_side: bool,
+    /// The screen with a line in it that the machine has not been given.
+    echo: Option<(Line, Screen)>,
+    /// When the game last waited or looked for a key.
+    listened_at: Duration,
+    /// Whether the game has come to a new turn that nothing has been done about.
+    is_turn_due: bool,
     settings: Settings,
     dialog: Option<Dialog<Action>>,
     typing: Typing,
@@ -81,15 +106,25 @@ impl Session {
     /// Opens the game, and changes nothing of it until [`Self::begin`].
     pub fn open(
         launch: &Launch,
-        settings: Settings,
+        mut settings: Settings,
         files: &SharedFiles,
         data: DataFolder,
     ) -> Result<Self> {
+        settings.streams |= settings.piped;
         let usual_speed = if settings.piped { Speed::Instant } else { Speed::Paced };
         let mut typing = Typing::default();
-        typing.keeps_case = settings.keep_case;
+        (typing.keeps_case, typing.is_streamed) = (settings.keep_case, settings.streams);
         Ok(Self {
             game: Game::prepare(launch, files, data, settings.records)?,
+            waiting_game: None,
+            reading: None,
+            pager: Pager::default(),
+            printed_at: 0,
+            pages: !settings.streams,
+            hides_side: false,
+            echo: None,
+            listened_at: Duration::ZERO,
+            is_turn_due: false,
             dialog: None,
             typing,
             is_leaving: false,
@@ -130,7 +165,11 @@ impl Session {
 
     /// The game as it has gone so far, if [`Settings::records`] is set and it has begun.
     pub fn recording(&self) -> Option<Recording> {
-        self.game.recording()
+        self.true_game().recording()
+    }
+
+    fn true_game(&self) -> &Game {
+        self.waiting_game.as_ref().unwrap_or(&self.game)
     }
 
     fn save(&mut self, left: Left) {
@@ -140,6 +179,7 @@ impl Session {
 
     /// Saves for the last time. The error is a fault of the machine, or a save that failed.
     pub fn close(&mut self) -> Result<()> {
+        self.come_back();
         self.game.leave(if self.input_has_ended { Left::InputEnded } else { Left::Quit });
         self.error.take().map_or(Ok(()), Err)?;
         match (&self.game.driver().block, &self.game.save_failure) {

@@ -1,12 +1,14 @@
 //! Carries out what the player has chosen.
 
 use trapdoor_core::drive::{Driver, Input};
-use trapdoor_core::{Error, Floppy, Result};
+use trapdoor_core::{Error, Floppy, Result, sha256};
 use trapdoor_eamon::Policy;
+use trapdoor_machine::Machine;
 
 use super::Session;
 use super::action::Action;
 use crate::game::{Game, Phase};
+use crate::pager::Pager;
 use crate::saves::{Left, Save};
 use crate::typing::Stroke;
 
@@ -34,11 +36,42 @@ impl Session {
         match action {
             Action::Close => {}
             Action::Quit => self.is_leaving = true,
-            Action::Undo if self.game.undo()? => {
-                self.notify("One turn undone.");
-                self.jumped("one turn undone");
+            Action::Undo => match self.game.undo()? {
+                Some(command) => self.moved("undone", &command, "Ctrl-Y redoes it."),
+                None => self.notify("There is nothing to undo."),
+            },
+            Action::Redo => match self.game.redo()? {
+                Some(command) => self.moved("redone", &command, ""),
+                None => self.notify("There is nothing to redo."),
+            },
+            Action::NewDice => {
+                let chance =
+                    sha256(format!("{:?} {}", self.now, self.game.driver().dialogue.progress.0));
+                self.game.throw_dice(u32::from_str_radix(&chance[..8], 16).map_err(Error::new)?);
+                self.notify("New dice are thrown.");
+                self.has_unsaved_turn = true;
             }
-            Action::Undo => self.notify("There is nothing to undo."),
+            Action::UndoWithNewDice => {
+                if self.game.undo()?.is_some() {
+                    self.moved("undone", "", "");
+                }
+                self.perform(Action::NewDice)?;
+            }
+            Action::ToggleSide => self.hides_side = !self.hides_side,
+            Action::TogglePaging => {
+                self.pages = !self.pages;
+                self.pager.skip();
+            }
+            Action::AskForRoomNote => match self.room_note_menu() {
+                None => self.notify("There is no map to write on."),
+                menu => self.dialog = menu,
+            },
+            Action::RoomNote(note) => {
+                self.game.write_note(&note);
+                self.has_unsaved_turn = true;
+            }
+            Action::AskForNotes => self.dialog = Some(self.notes_menu()),
+            Action::Read(note) => self.read(note)?,
             Action::Launch(launch) => {
                 let (files, data) = (self.game.files(), self.game.data.clone());
                 self.game = Game::prepare(&launch, files, data, self.settings.records)?;
@@ -56,7 +89,10 @@ impl Session {
                     self.typing.queue.push_front(Stroke::Code(code));
                 }
             }
-            Action::Restart(save) => self.restart(save.as_deref())?,
+            Action::Restart(save) => {
+                (self.pager, self.is_turn_due) = Default::default();
+                self.restart(save.as_deref())?;
+            }
             Action::Embark(candidate) => self.game.embark(*candidate)?,
             Action::CallHome(member) => self.change(|policy, driver| {
                 policy.call_home(driver, &member);
@@ -72,6 +108,7 @@ impl Session {
             Action::Reboot => {
                 self.game.mark_turn();
                 self.game.give(Input::Reboot);
+                (self.pager, self.is_turn_due) = Default::default();
                 self.typing.start_line();
             }
             Action::Save(name) => {
@@ -113,8 +150,17 @@ impl Session {
         Ok(())
     }
 
+    /// A turn has been undone or redone.
+    fn moved(&mut self, how: &str, command: &str, advice: &str) {
+        let command = Some(command.trim()).filter(|it| !it.is_empty()).map(|it| format!(": {it}"));
+        let notice = format!("One turn {how}{}. {advice}", command.unwrap_or_default());
+        self.notify(notice.trim_end());
+        self.jumped(&format!("one turn {how}"));
+    }
+
     /// The game has gone to another moment, for the reason that the transcript is given.
-    fn jumped(&mut self, reason: &str) {
+    pub(super) fn jumped(&mut self, reason: &str) {
+        (self.pager, self.is_turn_due) = (Pager::after(&self.game.driver().guest.screen()), false);
         self.typing.start_line();
         (self.last_turn, self.polls) = (None, self.game.driver().guest.keyboard().0);
         self.pacer.skip(self.now);
@@ -122,7 +168,7 @@ impl Session {
         if !reason.is_empty() {
             self.progress.transcript.extend(format!("\n[{reason}]\n").bytes());
         }
-        if self.wait().is_some() {
+        if self.wait().is_some() || self.has_ended() {
             self.offer_adventures();
             self.save(Left::Cut);
         }

@@ -1,5 +1,9 @@
 //! A session as a person at a screen uses it.
 
+mod reading;
+mod undoing;
+mod whereabouts;
+
 use std::rc::Rc;
 
 use trapdoor_core::Options;

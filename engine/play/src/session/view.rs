@@ -1,32 +1,41 @@
 //! What a session shows.
 
-use trapdoor_core::text::printable;
 use trapdoor_machine::console::{Screen, Style};
-use trapdoor_machine::{KeyWait, Machine, Stop};
+use trapdoor_machine::{KeyWait, Machine};
 
 use super::Session;
 use crate::dialog::{Dialog, Question};
 use crate::game::Phase;
 use crate::scrollback::put_row;
+use crate::side::Side;
+use crate::typing::Line;
 
 impl Session {
-    /// What the game is called.
-    pub fn title(&self) -> String {
-        printable(&self.game.subject.title)
+    /// The character and the map, unless there is neither or the player has hidden them.
+    pub fn side(&self) -> Option<Side> {
+        let side = &self.true_game().side;
+        (!self.hides_side && *side != Side::default()).then(|| side.clone())
     }
 
-    /// The last notice, or what is the matter. It may be empty.
-    pub fn status(&self) -> String {
-        let keys = self.game.keys_to_catch_up();
-        printable(&match (&self.game.driver().block, &self.game.save_failure) {
-            _ if keys > 0 => format!("Running the saved game's keys again: {keys} to go."),
-            _ if self.scrolled > 0 => "Scroll-back: PgUp, PgDn; any other key returns.".into(),
-            _ if !self.status.is_empty() => self.status.clone(),
-            (Some(Stop::Fault(fault)), _) => fault.to_string(),
-            (_, Some(failure)) => format!("NOT SAVED. {failure}"),
-            (Some(Stop::Ended), _) => "The program has ended.".into(),
-            _ => String::new(),
-        })
+    /// The keys beyond [`crate::KEY_HINTS`] that are of use just now.
+    pub fn more_hints(&self) -> Vec<&'static str> {
+        let side = &self.game.side;
+        let hints = [
+            ("Ctrl-Y redo", self.game.can_redo()),
+            ("Ctrl-T map", *side != Side::default()),
+            ("Ctrl-N note", side.map.is_some() && !self.hides_side),
+        ];
+        hints.into_iter().filter_map(|(hint, is_of_use)| is_of_use.then_some(hint)).collect()
+    }
+
+    /// What is being typed, while the game reads a line. [`Self::screen`] shows it too.
+    pub fn line(&self) -> Option<Line> {
+        self.typing.edits(self.wait()).then(|| self.typing.line.clone())
+    }
+
+    /// All that the scroll-back holds.
+    pub fn text(&self) -> &[u8] {
+        self.game.scrollback.since(0)
     }
 
     /// What Trapdoor is asking, if it is.
@@ -49,9 +58,10 @@ impl Session {
         self.game.driver().has_ended()
     }
 
-    /// The machine's display, or a page of the scroll-back.
+    /// The machine's display, with the line that is being typed, or a page of something to read.
     pub fn screen(&self) -> Screen {
-        let mut screen = self.game.driver().guest.screen();
+        let echo = self.echo.as_ref().map(|(_, screen)| screen.clone());
+        let mut screen = echo.unwrap_or_else(|| self.game.driver().guest.screen());
         if self.game.phase == Phase::Empty {
             (0..Screen::ROWS).for_each(|row| put_row(&mut screen, row, b"", Style::Normal));
         } else if self.scrolled > 0 {
@@ -61,6 +71,10 @@ impl Session {
                 put_row(&mut screen, row, rows.get(first + row).unwrap_or(&&[][..]), Style::Normal);
             }
             (screen.cursor, screen.graphics) = (None, None);
+        } else if let Some(reading) = &self.reading {
+            reading.draw_on(&mut screen);
+        } else if self.pager.is_holding() {
+            self.pager.draw_on(&mut screen);
         }
         screen
     }

@@ -1,0 +1,150 @@
+//! The player's character and vocabulary, read from the variables of a running Hall or adventure.
+//!
+//! | programs | monsters' names, data | artifacts' names, data | the weapon in hand |
+//! | --- | --- | --- | --- |
+//! | before version 7 | `MN$()`, `MD%()` | `AN$()`, `AD%()` | `MD%(0,9)` |
+//! | from version 7 | `M$()`, `M%()` | `A$()`, `A%()` | `M%(0,8)` |
+//!
+//! The player is monster 0.
+
+use trapdoor_interp::applesoft::Applesoft;
+
+use crate::roster::Member;
+
+/// An artifact's place while it is carried, and while it is worn.
+const CARRIED: i64 = -1;
+const WORN: i64 = -999;
+/// Among a member's fields.
+const GOLD_FIELD: usize = 15;
+
+struct Tables {
+    monster_names: &'static str,
+    monsters: &'static str,
+    artifact_names: &'static str,
+    artifacts: &'static str,
+    weapon: usize,
+}
+
+const TABLES: [Tables; 2] = [
+    Tables {
+        monster_names: "MN$",
+        monsters: "MD%",
+        artifact_names: "AN$",
+        artifacts: "AD%",
+        weapon: 9,
+    },
+    Tables {
+        monster_names: "M$",
+        monsters: "M%",
+        artifact_names: "A$",
+        artifacts: "A%",
+        weapon: 8,
+    },
+];
+
+/// A character at one moment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hero {
+    /// As the roster has it.
+    pub name: String,
+    /// Each with what it is called.
+    pub facts: Vec<(&'static str, String)>,
+    /// What they carry and wear.
+    pub carried: Vec<String>,
+}
+
+fn text(machine: &Applesoft, variable: &str) -> String {
+    machine.cell(variable).map(|cell| machine.value_of(&cell).to_string()).unwrap_or_default()
+}
+
+fn number(machine: &Applesoft, variable: &str) -> i64 {
+    text(machine, variable).parse::<f64>().map_or(0, |number| number as i64)
+}
+
+/// The elements of an array of strings.
+fn strings(machine: &Applesoft, name: &str) -> Vec<String> {
+    let Some(Ok(array)) = machine.array(&format!("{name}()")) else { return Vec::new() };
+    machine.elements(&array).map(|(_, value)| value.to_string()).collect()
+}
+
+impl Hero {
+    /// A character who is out. In a program with tables of its own, they are as they set out.
+    pub fn on_adventure(machine: &Applesoft, member: &Member) -> Self {
+        let is_theirs = |tables: &&Tables| {
+            !text(machine, &format!("{}(0)", tables.monster_names)).is_empty()
+                && number(machine, &format!("{}(0,1)", tables.monsters)) > 0
+        };
+        let Some(tables) = TABLES.iter().find(is_theirs) else { return Self::of_record(member) };
+        let own = |column: usize| number(machine, &format!("{}(0,{column})", tables.monsters));
+        let (hardiness, wounds) = (own(1), own(13));
+        let mut facts =
+            vec![("Health", format!("{}/{hardiness}", hardiness - wounds.clamp(0, hardiness)))];
+        let others = [
+            ("Agility", own(2)),
+            ("Charisma", number(machine, "CH")),
+            ("Gold", number(machine, "GO")),
+        ];
+        facts.extend(others.map(|(label, value)| (label, value.to_string())));
+        let carried = |(artifact, name): (i64, String)| match number(
+            machine,
+            &format!("{}({artifact},4)", tables.artifacts),
+        ) {
+            _ if name.is_empty() => None,
+            CARRIED if artifact == own(tables.weapon) => Some(format!("{name} (ready)")),
+            CARRIED => Some(name),
+            WORN => Some(format!("{name} (worn)")),
+            _ => None,
+        };
+        let carried =
+            (0..).zip(strings(machine, tables.artifact_names)).skip(1).filter_map(carried);
+        Self { name: member.name().into(), facts, carried: carried.collect() }
+    }
+
+    /// Whoever is in a Main Hall.
+    pub fn in_hall(machine: &Applesoft) -> Option<Self> {
+        let name = text(machine, "NA$");
+        let facts = [
+            ("Hardiness", "HD"),
+            ("Agility", "AG"),
+            ("Charisma", "CH"),
+            ("Gold", "GO"),
+            ("Bank", "BA"),
+        ];
+        let facts =
+            facts.map(|(label, variable)| (label, number(machine, variable).to_string())).into();
+        let mut carried = strings(machine, "WN$");
+        carried.retain(|weapon| !weapon.is_empty() && !weapon.eq_ignore_ascii_case("NONE"));
+        (!name.is_empty() && number(machine, "HD") > 0).then_some(Self { name, facts, carried })
+    }
+
+    fn of_record(member: &Member) -> Self {
+        let field =
+            |number| member.fields.split('\r').nth(number).unwrap_or_default().trim().to_owned();
+        let facts = [("Hardiness", 1), ("Agility", 2), ("Charisma", 3), ("Gold", GOLD_FIELD)];
+        let facts = facts.map(|(label, number)| (label, field(number))).into();
+        Self { name: member.name().into(), facts, carried: Vec::new() }
+    }
+}
+
+/// The commands that a program knows: its array of strings that has both a way to go and a way to take.
+pub fn verbs(machine: &Applesoft) -> Vec<String> {
+    let names = machine.arrays().map(|array| array.name()).filter(|name| name.ends_with('$'));
+    let is_verbs = |words: &Vec<String>| {
+        let has = |any: [&str; 2]| {
+            words.iter().any(|word| any.iter().any(|it| word.eq_ignore_ascii_case(it)))
+        };
+        has(["NORTH", "N"]) && has(["GET", "TAKE"])
+    };
+    names.map(|name| strings(machine, &name)).find(is_verbs).unwrap_or_default()
+}
+
+/// The names of an adventure's monsters and artifacts.
+pub fn things(machine: &Applesoft) -> Vec<String> {
+    let arrays = TABLES.iter().flat_map(|tables| [tables.monster_names, tables.artifact_names]);
+    arrays.flat_map(|name| strings(machine, name)).collect()
+}
+
+/// What a program that keeps its rooms' names in memory calls the present one.
+pub fn room_name(machine: &Applesoft) -> Option<String> {
+    Some(text(machine, "RN$")).filter(|name| !name.is_empty())
+}

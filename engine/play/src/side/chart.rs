@@ -1,0 +1,218 @@
+//! Draws a map's rooms and the lines between them.
+
+use super::canvas::{Canvas, Drawing, Ink, flow, inked};
+use super::model::{Map, MapLink, MapRoom, Way};
+
+/// The size of a room and of its cell, which has a gap to the east and south.
+#[derive(Clone, Copy)]
+struct Scale {
+    room: (i32, i32),
+    cell: (i32, i32),
+}
+
+const BOXES: Scale = Scale { room: (14, 4), cell: (17, 5) };
+const WIDE_LABELS: Scale = Scale { room: (16, 1), cell: (19, 2) };
+const LABELS: Scale = Scale { room: (11, 2), cell: (13, 3) };
+/// With fewer cells across, the rooms around the player's are not all seen.
+const LEAST_CELLS: i32 = 3;
+
+struct Chart<'a> {
+    map: &'a Map,
+    canvas: Canvas,
+    scale: Scale,
+    /// Where cell 0, 0 begins.
+    origin: (i32, i32),
+}
+
+/// All of the map in the largest scale that has room for it, or else what lies around the player.
+pub(super) fn draw(map: &Map, width: usize, height: usize) -> Drawing {
+    let (canvas, size) = (Canvas::new(width, height), (width as i32, height as i32));
+    let Some(here) = map.rooms.get(map.here) else { return canvas.0 };
+    let span = |place: fn(&MapRoom) -> i32| {
+        let places = || map.rooms.iter().map(place);
+        (places().min().unwrap_or(0), places().max().unwrap_or(0))
+    };
+    let (across, down) = (span(|room| room.x), span(|room| room.y));
+    let fits = |Scale { cell, .. }: Scale| {
+        cell.0 * LEAST_CELLS.max(across.1 - across.0 + 1) <= size.0
+            && cell.1 * LEAST_CELLS.max(down.1 - down.0 + 1) < size.1
+    };
+    let has_width = size.0 >= 5 * WIDE_LABELS.cell.0 || fits(WIDE_LABELS);
+    let scale = if fits(BOXES) {
+        BOXES
+    } else if has_width {
+        WIDE_LABELS
+    } else {
+        LABELS
+    };
+    let start = |(low, high): (i32, i32), here: i32, room: i32, cell: i32, size: i32| {
+        // The marks of exits lie just outside the outermost rooms.
+        let (first, last) = (1 - low * cell, size - 1 - room - high * cell);
+        if first <= last {
+            (first + last) / 2
+        } else {
+            ((size - room) / 2 - here * cell).clamp(last, first)
+        }
+    };
+    let x = start(across, here.x, scale.room.0, scale.cell.0, size.0);
+    let y = start(down, here.y, scale.room.1, scale.cell.1, size.1);
+    let mut chart = Chart { map, canvas, scale, origin: (x, y) };
+    map.links.iter().for_each(|link| chart.link(link));
+    map.rooms.iter().enumerate().for_each(|(number, room)| chart.room(room, number == map.here));
+    chart.canvas.0
+}
+
+impl Chart<'_> {
+    fn corner(&self, room: &MapRoom) -> (i32, i32) {
+        (self.origin.0 + room.x * self.scale.cell.0, self.origin.1 + room.y * self.scale.cell.1)
+    }
+
+    /// The place just outside a room in the direction of a step, or its middle.
+    fn beside(&self, room: &MapRoom, step: (i32, i32)) -> (i32, i32) {
+        let ((x, y), Scale { room: (width, height), cell }) = (self.corner(room), self.scale);
+        let along = |step: i32, size: i32| [-1, (size - 1) / 2, size][(step + 1) as usize];
+        // Both slants through a gap take the same place in it.
+        let slant = if step.1 == 0 { 0 } else { [width + 2 - cell.0, 0, 1][(step.0 + 1) as usize] };
+        (x + along(step.0, width) + slant, y + along(step.1, height))
+    }
+
+    fn link(&mut self, link: &MapLink) {
+        let Some((from, to)) = self.map.rooms.get(link.from).zip(self.map.rooms.get(link.to))
+        else {
+            return;
+        };
+        let span = (to.x - from.x, to.y - from.y);
+        let step = (span.0.signum(), span.1.signum());
+        let ways = || [(link.way, 1)].into_iter().chain(link.back.map(|back| (back, -1)));
+        let is_stairs = ways().any(|(way, _)| matches!(way, Way::Up | Way::Down));
+        let is_true = !is_stairs
+            && ways().any(|(way, sign)| {
+                way.direction().is_some_and(|it| it.step() == (sign * step.0, sign * step.1))
+            });
+        let (start, end) = (self.beside(from, step), self.beside(to, (-step.0, -step.1)));
+        let is_between = |room: &MapRoom| {
+            let offset = (room.x - from.x, room.y - from.y);
+            (offset.0.signum(), offset.1.signum()) == step
+                && offset.0.abs() + offset.1.abs() < span.0.abs() + span.1.abs()
+        };
+        let is_straight = match span {
+            (-1..=1, -1..=1) => true,
+            (0, _) | (_, 0) => !self.map.rooms.iter().any(is_between),
+            _ => false,
+        };
+        let symbol = match step {
+            _ if !is_true => '·',
+            (0, _) => '│',
+            (_, 0) => '─',
+            (1, 1) | (-1, -1) => '╲',
+            _ => '╱',
+        };
+        let start = match is_straight {
+            true => self.line(start, end, symbol),
+            false => self.detour(from, to, step),
+        };
+        if is_stairs {
+            self.canvas.put(start.0, start.1, '↕', Ink::Plain);
+        }
+    }
+
+    /// Dots that keep to the gaps between the rooms. Gives their start.
+    fn detour(&mut self, from: &MapRoom, to: &MapRoom, step: (i32, i32)) -> (i32, i32) {
+        let (leaves, arrives) = if step.1 == 0 { (-1, -1) } else { (step.1, -step.1) };
+        let toward = if step.0 == 0 { 1 } else { step.0 };
+        let (start, end) = (self.beside(from, (0, leaves)), self.beside(to, (0, arrives)));
+        // The middle of a side is for north and south.
+        let (start, end) = (
+            (start.0 + 3 * toward, start.1),
+            (end.0 + 3 * if step.0 == 0 { 1 } else { -toward }, end.1),
+        );
+        let gap = self.beside(from, (toward, 1)).0;
+        for leg in [start, (gap, start.1), (gap, end.1), end].windows(2) {
+            self.line(leg[0], leg[1], '·');
+        }
+        start
+    }
+
+    /// A straight line, or one place. Dots give way to whatever is there. Gives its start.
+    fn line(&mut self, start: (i32, i32), end: (i32, i32), symbol: char) -> (i32, i32) {
+        let span = |from: i32, to: i32| from.min(to)..=from.max(to);
+        let places = span(start.0, end.0).flat_map(|x| span(start.1, end.1).map(move |y| (x, y)));
+        for (x, y) in places {
+            let Some(cell) = self.canvas.at(x, y) else {
+                continue;
+            };
+            *cell = match (cell.0, symbol) {
+                (' ', '·') => (symbol, Ink::Dim),
+                (_, '·') | ('↕', _) => *cell,
+                ('╱', '╲') | ('╲', '╱') => ('╳', Ink::Plain),
+                _ => (symbol, Ink::Plain),
+            };
+        }
+        start
+    }
+
+    fn room(&mut self, room: &MapRoom, is_here: bool) {
+        for direction in room.untried.iter().filter_map(|way| way.direction()) {
+            let (x, y) = self.beside(room, direction.step());
+            let symbol = match Way::from(Some(direction)) {
+                Way::Up => '↑',
+                Way::Down => '↓',
+                _ => '?',
+            };
+            self.canvas
+                .at(x, y)
+                .into_iter()
+                .filter(|cell| " ·".contains(cell.0))
+                .for_each(|cell| *cell = (symbol, Ink::Note));
+        }
+        let ((x, y), (width, height)) = (self.corner(room), self.scale.room);
+        let (inside, is_boxed) = ((width - 2) as usize, height > 2);
+        let (frame, ink) = if is_here { (Ink::Here, Ink::Here) } else { (Ink::Dim, Ink::Plain) };
+        let lines = label_lines(&room.label, inside, height.min(2) as usize);
+        let (edges, top) = if is_boxed { (['│', '│'], y + 1) } else { (['[', ']'], y) };
+        for (y, line) in (top..).zip(lines) {
+            self.canvas.write(x, y, &format!("{}{:inside$}{}", edges[0], "", edges[1]), frame);
+            self.canvas.write(x + 1, y, &format!("{line:^inside$}"), ink);
+        }
+        if is_boxed {
+            let rule = "─".repeat(inside);
+            self.canvas.write(x, y, &format!("┌{rule}┐"), frame);
+            self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), frame);
+        }
+        if !room.note.is_empty() {
+            self.canvas.put(x + width - 1 - i32::from(is_boxed), y, '*', Ink::Note);
+        }
+    }
+}
+
+/// One that is too long loses what follows its noun, and then what comes before it.
+pub(super) fn label_lines(label: &str, width: usize, height: usize) -> Vec<String> {
+    const LINKS: &str = "of in on at to by near beside before between from into and";
+    // These mean nothing without what follows them.
+    const PARTS: &str = "north south east west side edge end top bottom middle base foot front behind entrance section part";
+    let is_among = |word: &str, list: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let set = |words: &[&str]| {
+        let rows = flow(&[inked(&words.join(" "), Ink::Plain)], 1, width).into_iter();
+        rows.map(|row| row.into_iter().map(|cell| cell.0).collect()).collect::<Vec<String>>()
+    };
+    let mut words: Vec<_> = label.split(' ').collect();
+    while set(&words).len() > height {
+        let link = words.iter().rposition(|word| is_among(word, LINKS));
+        let (kept, last) = (link.map_or(0, |at| at + 1), words.len() - 1);
+        match link {
+            Some(at @ 1..) if words[at] != "and" && !is_among(words[at - 1], PARTS) => {
+                words.truncate(at)
+            }
+            Some(_) if kept < last && kept <= 2 => drop(words.remove(kept)),
+            None if last > 1 && is_among(words[0], PARTS) => drop(words.remove(1)),
+            _ => drop(words.remove(0)),
+        }
+        if words.len() > 1 && is_among(words[0], LINKS) {
+            words.remove(0);
+        }
+    }
+    let mut lines = set(&words);
+    lines.resize(height, String::new());
+    lines[0].get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    lines
+}
