@@ -4,7 +4,7 @@ use trapdoor_core::on_disk;
 use trapdoor_core::text::printable;
 use trapdoor_interp::applesoft::listing::Program;
 use trapdoor_machine::disk::Disk;
-use trapdoor_machine::disk::inventory::{File, Inventory, name};
+use trapdoor_machine::disk::inventory::{Attributes, File, Inventory, name};
 
 /// More than any of Eamon's files holds, holes included.
 const MOST_READ: usize = 1 << 19;
@@ -20,6 +20,11 @@ impl<'a> GameFiles<'a> {
     pub fn of(disk: &'a Disk, inventory: &'a Inventory, folder: &str) -> Self {
         let files = inventory.files().filter(|file| split(file).0.eq_ignore_ascii_case(folder));
         Self { files: files.map(|file| (disk, file)).collect() }
+    }
+
+    /// Those of every folder.
+    pub(crate) fn all(disk: &'a Disk, inventory: &'a Inventory) -> Self {
+        Self { files: inventory.files().map(|file| (disk, file)).collect() }
     }
 
     /// These, and then those of another disk of the game.
@@ -82,6 +87,16 @@ impl<'a> GameFiles<'a> {
         self.files.iter().filter_map(|(disk, file)| Some((shown_name(file), program(disk, file)?)))
     }
 
+    /// The programs that may tell the story: `start`, which the Hall runs, and those that are named for it.
+    pub(crate) fn introductions(&self, start: Option<&str>) -> Vec<Program> {
+        let is_telling = |name: &String| {
+            ["INTRO", "LEADIN", "BRIEFING"].iter().any(|word| name.contains(word))
+                && !name.starts_with("DE")
+        };
+        let names = start.map(String::from).into_iter().chain(self.names().filter(is_telling));
+        names.filter_map(|name| self.program(&name)).take(4).collect()
+    }
+
     /// The Applesoft program of this name.
     pub(crate) fn program(&self, name: &str) -> Option<Program> {
         self.find(name).and_then(|(disk, file)| program(disk, file))
@@ -94,8 +109,8 @@ fn program(disk: &Disk, file: &File) -> Option<Program> {
 
 /// A file's folder and its own name. In DOS a slash is only a character.
 fn split(file: &File) -> (&str, &str) {
-    use trapdoor_machine::disk::inventory::Attributes::Prodos;
-    let parts = file.name.rsplit_once('/').filter(|_| matches!(file.attributes, Prodos(_)));
+    let parts =
+        file.name.rsplit_once('/').filter(|_| matches!(file.attributes, Attributes::Prodos(_)));
     parts.unwrap_or(("", &file.name))
 }
 

@@ -3,6 +3,8 @@
 use trapdoor_core::text::printable;
 
 const COLUMNS: usize = 40;
+/// Stands for the character's name. Where the edge falls in a line that has one is not known.
+pub(crate) const ANY_NAME: char = '\u{1}';
 
 /// How an author's text was laid out.
 #[derive(Clone, Copy)]
@@ -28,7 +30,8 @@ impl Prose {
     pub fn flow(self, text: &str) -> String {
         let mut joined = String::new();
         for line in text.split('\n') {
-            let width = if self.is_wrapped_by_hand { COLUMNS } else { line.len().max(1) };
+            let is_wrapped = self.is_wrapped_by_hand && !line.contains(ANY_NAME);
+            let width = if is_wrapped { COLUMNS } else { line.len().max(1) };
             for row in line.as_bytes().chunks(width).map(String::from_utf8_lossy) {
                 let before_hyphen = joined.trim_end().strip_suffix('-').filter(|before| {
                     before.ends_with(char::is_alphabetic) && row.starts_with(char::is_alphabetic)
@@ -40,7 +43,10 @@ impl Prose {
                 joined += &row;
             }
         }
-        printable(&joined).split_whitespace().collect::<Vec<_>>().join(" ")
+        printable(&joined.replace(ANY_NAME, "ADVENTURER"))
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

@@ -70,6 +70,11 @@ pub type SharedFiles = Arc<dyn Files>;
 type Visitor<'a> = dyn FnMut(&Path, io::Result<Entry>) -> Result<bool> + 'a;
 
 impl dyn Files {
+    /// The host's [`Files::summary`] of a file, if it has one that is a `T`.
+    pub fn summarized<T: serde::de::DeserializeOwned>(&self, path: &Path) -> Option<T> {
+        serde_json::from_str(&self.summary(path)?).ok()
+    }
+
     /// Whether there is an ordinary file at the path.
     pub fn is_file(&self, path: &Path) -> bool {
         matches!(self.entry(path), Ok(Entry::File(_)))

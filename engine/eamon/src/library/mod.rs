@@ -1,5 +1,8 @@
 //! The Eamon disks in a folder, sorted into games by what is on them.
 
+mod adventures;
+mod entry;
+
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,65 +11,15 @@ use std::rc::Rc;
 use trapdoor_core::Result;
 use trapdoor_core::files::{self, Location, SharedFiles};
 use trapdoor_core::open::apple::has_catalog;
-use trapdoor_machine::disk::inventory::Inventory;
-use trapdoor_machine::disk::{Disk, dos33};
+use trapdoor_machine::disk::Disk;
 
-use crate::conventions::{has_hall, start_program};
-use crate::request::{part, words};
-use crate::title::Title;
+use crate::request::words;
+pub use crate::title::Series;
+pub use adventures::{Edition, Listed};
+pub use entry::Entry;
 
 /// No Apple II floppy's image is larger, so larger files beside a game are not read.
 const LARGEST_NEIGHBOUR: u64 = 2 << 20;
-
-/// What a disk says about itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// Where its image is.
-    pub path: PathBuf,
-    /// The name of its adventure, or nothing.
-    pub title: String,
-    /// From a file named like `EAMON ADVENTURE #161B`, whose letter is the part.
-    pub number: Option<u16>,
-    /// Which disk of its game it is, from 1.
-    pub part: u8,
-    /// Whether it is a home for characters. An adventure with a Hall of its own has a stranger's, and is none.
-    pub is_master: bool,
-    /// Whether the Hall could start it.
-    pub starts: bool,
-    /// Whether it is an Eamon disk at all.
-    pub is_eamon: bool,
-}
-
-impl Entry {
-    /// Reads what a disk says.
-    pub fn of(path: &Path, disk: &Disk) -> Self {
-        let title = Title::read(disk, &Inventory::of(disk));
-        let starts = start_program(disk).is_some();
-        let letter = title.as_ref().and_then(|title| part(&title.part?.to_string()));
-        let number = title.as_ref().and_then(|title| title.number);
-        Self {
-            path: path.to_owned(),
-            number,
-            part: letter.unwrap_or(if starts { 1 } else { 2 }),
-            is_master: has_hall(disk) && !(starts && number.is_some_and(|number| number != 1)),
-            starts,
-            is_eamon: title.is_some() && dos33::is_present(disk),
-            title: title.and_then(|title| title.name).unwrap_or_default(),
-        }
-    }
-
-    /// The name of its image.
-    pub fn file_name(&self) -> String {
-        files::file_name(&self.path)
-    }
-
-    /// How alike the paths are. Of several editions of a disk, the nearest belongs to the same set.
-    fn nearness(&self, other: &Self) -> usize {
-        let [ours, theirs] = [self, other].map(|entry| entry.path.as_os_str().as_encoded_bytes());
-        let start = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
-        start + ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count()
-    }
-}
 
 /// An adventure in all its editions.
 pub struct Editions {
@@ -130,11 +83,21 @@ impl Library {
     }
 
     fn of(files: &SharedFiles, locations: &[Location]) -> Self {
-        let entry = |location: &Location| {
+        let entries = |location: &Location| {
+            if let Some(entries) = files.summarized(location.path()) {
+                return Some(entries);
+            }
             let disk = Disk::open(&location.read().ok()?).ok()?;
-            has_catalog(&disk).then(|| Entry::of(location.path(), &disk))
+            has_catalog(&disk).then(|| Entry::all(location.path(), &disk))
         };
-        Self { entries: files.map_many(locations, entry) }
+        Self { entries: files.map_many(locations, entries).into_iter().flatten().collect() }
+    }
+
+    /// The homes for characters, the best first: sound, for DOS 3.3, and with the latest date.
+    pub fn masters(&self) -> Vec<&Entry> {
+        let mut masters: Vec<_> = self.entries.iter().filter(|entry| entry.is_master).collect();
+        masters.sort_by_key(|entry| entry.rank());
+        masters
     }
 
     /// A disk of the same game as `member`.
@@ -145,15 +108,15 @@ impl Library {
                 || member.title.is_empty()
                 || key(&other.title) == key(&member.title)
         };
-        let set = self
-            .entries
-            .iter()
-            .filter(|other| other.number.is_some() && other.number == member.number && fits(other));
+        let set = self.entries.iter().filter(|other| {
+            let is_alike = other.number == member.number && other.folder == member.folder;
+            other.number.is_some() && is_alike && fits(other)
+        });
         set.filter(|other| other.part == part).max_by_key(|other| other.nearness(member))
     }
 
     /// All the disks of the same game as `member`, in order.
-    pub(crate) fn set(&self, member: &Entry) -> Vec<&Entry> {
+    pub fn set(&self, member: &Entry) -> Vec<&Entry> {
         (1..=4).filter_map(|part| self.part(member, part)).collect()
     }
 

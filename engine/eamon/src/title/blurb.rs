@@ -1,0 +1,144 @@
+//! How an adventure's story begins, from the strings that its introduction prints. Nothing is run, so a whole library is quick to read.
+
+use trapdoor_interp::applesoft::listing::Program;
+
+use super::token;
+use crate::game_files::GameFiles;
+use crate::prose::{ANY_NAME, Prose};
+
+const SHORTEST_PARAGRAPH: usize = 50;
+const ENOUGH: usize = 260;
+const MOST: usize = 440;
+/// A paragraph with one of these is about the program, and not about its story.
+const SHOP_TALK: [&str; 30] = [
+    "COLUMN",
+    "DISKETTE",
+    " DISK",
+    "ANY KEY",
+    "<RETURN>",
+    "SPACE BAR",
+    "COMMAND",
+    "PROGRAM",
+    "VERSION",
+    "COPYRIGHT",
+    "PUBLIC DOMAIN",
+    "DISTRIB",
+    "WRITTEN BY",
+    "DEVELOPED BY",
+    "AUTHOR",
+    "BUGS",
+    "COMMENTS",
+    "ABBREVIAT",
+    "(Y/N",
+    "LOWER CASE",
+    "LOWER-CASE",
+    "LOWERCASE",
+    "SAVED GAME",
+    "THIS GAME",
+    "THE GAME",
+    "EAMON ADVENTURE",
+    "INSTRUCTIONS",
+    "PLAYER",
+    "APPLE ",
+    "KEYBOARD",
+];
+
+/// `start` is the program that the Hall runs. With no introduction, the blurb is the `opening` room's description.
+pub(super) fn of(files: &GameFiles, start: Option<&str>, opening: &str) -> Option<String> {
+    let is_whole_game =
+        |program: &Program| program.bytes().windows(11).any(|it| it == b"EAMON.ROOMS");
+    let introductions = files.introductions(start);
+    let told = introductions.iter().filter(|it| !is_whole_game(it)).find_map(story);
+    told.or_else(|| Some(Prose::like([opening]).flow(opening)).filter(|text| !text.is_empty()))
+}
+
+fn story(program: &Program) -> Option<String> {
+    let printed = printed(program);
+    let prose = Prose::like(printed.lines());
+    let mut story = String::new();
+    for paragraph in printed.split("\n\n").map(|paragraph| prose.flow(paragraph)) {
+        let capitals = paragraph.to_ascii_uppercase();
+        let letters =
+            capitals.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte == b' ').count();
+        let is_story = (paragraph.len() >= SHORTEST_PARAGRAPH || !story.is_empty())
+            && 10 * letters > 9 * paragraph.len()
+            && paragraph.ends_with(['.', '!', '?', '\'', ':', ')', ','])
+            && !SHOP_TALK.iter().any(|word| capitals.contains(word));
+        if is_story {
+            story = if story.is_empty() { paragraph } else { format!("{story} {paragraph}") };
+        }
+        if story.len() >= ENOUGH {
+            break;
+        }
+    }
+    (!story.is_empty()).then(|| cut(&story))
+}
+
+/// As many whole sentences as fit, or else as many words.
+fn cut(story: &str) -> String {
+    let start = &story[..story.floor_char_boundary(MOST)];
+    if start.len() == story.len() && story.trim_end_matches('\'').ends_with(['.', '!', '?']) {
+        return story.to_owned();
+    }
+    let ends = [". ", "! ", "? ", ".' ", "!' "]
+        .into_iter()
+        .filter_map(|it| Some(start.rfind(it)? + it.len()));
+    match ends.max().filter(|&end| end > SHORTEST_PARAGRAPH) {
+        Some(end) => start[..end].trim_end().to_owned(),
+        None => format!("{}...", start.rsplit_once(' ').map_or(start, |(words, _)| words)),
+    }
+}
+
+/// What the program would print if it ran from top to bottom and no IF held. Clearing the screen leaves a blank line.
+fn printed(program: &Program) -> String {
+    let mut text = String::new();
+    for line in program.lines() {
+        let mut is_quoted = false;
+        let statements = line.tokens.split(|&byte| {
+            is_quoted ^= byte == b'"';
+            byte == b':' && !is_quoted
+        });
+        for statement in statements {
+            match statement.first().copied() {
+                Some(token::IF | token::REM) => break,
+                Some(token::PRINT) => print(&statement[1..], &mut text),
+                Some(token::HOME | token::VTAB | token::GET | token::INPUT) => text += "\n\n",
+                // A long string is given to a routine that prints it.
+                Some(b'A'..=b'Z' | token::DATA) if statement.len() > 2 * SHORTEST_PARAGRAPH => {
+                    print(statement, &mut text);
+                }
+                _ => {}
+            }
+        }
+    }
+    text
+}
+
+fn print(items: &[u8], text: &mut String) {
+    let is_for_dos = [&b"D$"[..], b"DK$", b"\"\x04", &[token::CHR, b'(', b'4', b')']];
+    if is_for_dos.iter().any(|start| items.starts_with(start)) {
+        return text.push_str("\n\n");
+    }
+    // Code and strings take turns.
+    for (index, part) in items.split(|&byte| byte == b'"').enumerate() {
+        let code = part.strip_prefix(b";").unwrap_or(part);
+        if index % 2 == 1 {
+            // An indented row after a full stop opens a paragraph.
+            if part.starts_with(b"  ")
+                && text.ends_with('\n')
+                && text.trim_end().ends_with(['.', '!'])
+            {
+                text.push('\n');
+            }
+            text.extend(
+                part.iter()
+                    .map(|&byte| char::from(if byte == b'\r' { b'\n' } else { byte & 0x7F })),
+            );
+        } else if code.starts_with(b"NA") || code.starts_with(b"N$") {
+            text.push(ANY_NAME);
+        }
+    }
+    if !items.ends_with(b";") {
+        text.push('\n');
+    }
+}
