@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
-use trapdoor_archive::lint::{Finding, References, Stock, examine};
+use trapdoor_archive::lint::{Finding, Mistake, References, Severity, Stock, examine};
 use trapdoor_archive::{Opened, Subject};
 use trapdoor_core::text::counted;
 use trapdoor_core::{Error, Result};
@@ -14,7 +15,7 @@ use trapdoor_interp::basic::Program;
 use super::report::{print_json, print_lines, remark, status};
 use crate::host;
 
-/// Find missing lines and files, bad statements and colliding names; exit with 1 if there are any
+/// Find missing lines and files, bad statements and colliding names; exit with 1 if any is shown
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Images, listings, tokenized programs, or folders of them
@@ -26,12 +27,26 @@ pub(super) struct Arguments {
     /// The image on which a loose program expects its files
     #[arg(long, value_name = "IMAGE")]
     disk: Option<PathBuf>,
+    /// Show only findings that are at least so severe
+    #[arg(long, value_name = "LEVEL", default_value = "warning", value_parser = one_of(&Severity::NAMED))]
+    severity: Severity,
+    /// Show the notes too, such as a name and its abbreviation
+    #[arg(long, conflicts_with = "severity")]
+    all: bool,
+    /// Show only findings of these kinds
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Mistake::NAMED))]
+    kind: Vec<Mistake>,
     /// Also show where each line and variable is used
     #[arg(long)]
     xref: bool,
     /// Print an object with `programs`, each with its `findings`
     #[arg(long)]
     json: bool,
+}
+
+fn one_of<T: Copy + Send + Sync>(named: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let value = |typed: String| named.iter().find(|it| it.0 == typed).expect("it was offered").1;
+    PossibleValuesParser::new(named.iter().map(|it| it.0)).map(value)
 }
 
 #[derive(Serialize)]
@@ -56,15 +71,22 @@ impl Arguments {
                 }
             }
         }
+        let (least, mut hidden) = (if self.all { Severity::Note } else { self.severity }, 0);
+        for Examined { findings, .. } in &mut programs {
+            findings.retain(|it| self.kind.is_empty() || self.kind.contains(&it.kind));
+            hidden += findings.extract_if(.., |it| it.severity < least).count();
+        }
         let count = programs.iter().map(|program| program.findings.len()).sum();
         if self.json {
-            print_json(&serde_json::json!({ "programs": programs }))?;
+            print_json(&serde_json::json!({ "programs": programs, "hidden": hidden }))?;
         } else if all_opened || !programs.is_empty() {
             print_lines(programs.iter().flat_map(Examined::lines))?;
+            let more = format!("; --all shows {hidden} more, less likely to be bugs");
             print_lines([format!(
-                "{} in {}",
+                "{} in {}{}",
                 counted(count, "finding"),
-                counted(programs.len(), "program")
+                counted(programs.len(), "program"),
+                if hidden > 0 { more.as_str() } else { "" }
             )])?;
         }
         Ok(status(all_opened && count == 0))

@@ -6,6 +6,7 @@ mod diff;
 mod disk;
 mod editor;
 mod lint;
+mod map;
 mod play;
 mod replay;
 mod report;
@@ -67,6 +68,7 @@ enum Command {
     Editor(editor::Arguments),
     Disk(disk::Arguments),
     Survey(survey::Arguments),
+    Map(map::Arguments),
     Diff(diff::Arguments),
     Lint(lint::Arguments),
     Verify(verify::Arguments),
@@ -90,6 +92,7 @@ impl CommandLine {
             Command::Editor(arguments) => arguments.run(),
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
+            Command::Map(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),
             Command::Lint(arguments) => arguments.run(),
             Command::Verify(arguments) => arguments.run(),

@@ -5,10 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use trapdoor_archive::survey::{Outcome, Report, Survey, write_csv, write_page};
+use trapdoor_archive::survey::{Eamon, Outcome, Report, Survey, write_csv, write_page};
 use trapdoor_core::files::find;
 use trapdoor_core::text::counted;
 use trapdoor_core::{AboutFile, Result};
+
+use trapdoor_eamon::library::Series;
 
 use super::report::{in_parallel, print_json, print_lines};
 use crate::host::{self, Expected, Originals};
@@ -18,7 +20,7 @@ use crate::host::{self, Expected, Originals};
 pub(super) struct Arguments {
     /// A folder or .zip file; subfolders and .zip and .gz files in it are searched too
     folder: PathBuf,
-    /// Print an object with `images`, each with `path`, `sha256`, `damage` and more
+    /// Print an object with `adventures`, and `images`, each with `path`, `sha256`, `damage` and more
     #[arg(long)]
     json: bool,
     /// Write a table
@@ -61,8 +63,17 @@ impl Arguments {
 }
 
 fn lines(image: &Report, survey: &Survey) -> Vec<String> {
-    let title = image.eamon.iter().flat_map(|title| {
-        [title.number.map(|_| format!("#{}", title.label())), title.name.clone()]
+    let title = image.eamon.iter().flat_map(|Eamon { title, guild_number }| {
+        let number = title.number.map(|number| match (title.series, guild_number) {
+            (Series::Guild, _) => format!("#{}", title.label()),
+            (series, Some(guild)) if *guild != number => {
+                format!("#{guild} ({} series {})", series.name(), title.label())
+            }
+            (series, _) => format!("{} series {}", series.name(), title.label()),
+        });
+        let author = title.author.as_ref().map(|author| format!("by {author}"));
+        let version = title.version.as_ref().map(|version| format!("Eamon {version}"));
+        [number, title.name.clone(), author, title.date.clone(), version]
     });
     let synonyms = (!image.synonyms.is_empty()).then(|| counted(image.synonyms.len(), "synonym"));
     let smoke = image.smoke.as_ref().map(|smoke| smoke.message.clone());
@@ -88,7 +99,11 @@ fn summary(survey: &Survey) -> String {
     let runs = survey.images.iter().filter_map(|image| image.smoke.as_ref());
     let failing =
         runs.filter(|smoke| matches!(smoke.outcome, Outcome::Error | Outcome::Fault)).count();
+    let adventures = match survey.adventures.len() {
+        0 => String::new(),
+        count => format!(", {}", counted(count, "Eamon adventure")),
+    };
     format!(
-        "{images}, {damaged} damaged, {failing} stopped by an error, {groups} with the same files"
+        "{images}, {damaged} damaged, {failing} stopped by an error, {groups} with the same files{adventures}"
     )
 }

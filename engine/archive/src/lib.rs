@@ -10,6 +10,7 @@ mod incoming;
 mod insert;
 pub mod lint;
 mod manifest;
+pub mod map;
 mod opened;
 mod program;
 mod subject;

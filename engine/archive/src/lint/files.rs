@@ -19,10 +19,11 @@ enum Need {
     Opens,
     Makes,
     Deletes,
+    /// It asks whether the file exists, and leaves the line if not.
+    Asks,
 }
 
-/// VERIFY is left out, because programs use it to ask whether a file exists.
-const COMMANDS: [(&str, Need); 17] = [
+const COMMANDS: [(&str, Need); 18] = [
     ("APPEND", Need::Reads),
     ("BLOAD", Need::Reads),
     ("BRUN", Need::Reads),
@@ -40,6 +41,7 @@ const COMMANDS: [(&str, Need); 17] = [
     ("STORE", Need::Makes),
     ("WRITE", Need::Makes),
     ("DELETE", Need::Deletes),
+    ("VERIFY", Need::Asks),
 ];
 const CONTROL_D: &str = "{$04}";
 /// How many ways of writing ctrl-D are looked for in one program.
@@ -64,6 +66,7 @@ pub struct Stock {
     /// Programs open these only to be sure that DELETE finds them.
     deleted: BTreeSet<String>,
     is_prodos: bool,
+    is_one_of_several: bool,
 }
 
 impl Stock {
@@ -76,7 +79,8 @@ impl Stock {
             .files()
             .map(|file| String::from_utf8_lossy(&name::unescape(&file.name)).into_owned())
             .collect();
-        if Title::read(image.disk(), &image.inventory).is_some() {
+        if let Some(title) = Title::read(image.disk(), &image.inventory) {
+            stock.is_one_of_several = title.part.is_some();
             names.extend([FRONT_DOOR, HALL, VISITOR, ROSTER, HAND_OVER].map(String::from));
         }
         stock.names = names.iter().map(|name| stock.key(name)).collect();
@@ -91,7 +95,7 @@ impl Stock {
                 Need::Makes if is_whole => self.names.insert(key),
                 Need::Makes => self.stems.insert(key),
                 Need::Deletes => self.deleted.insert(key),
-                Need::Reads | Need::Opens => false,
+                Need::Reads | Need::Opens | Need::Asks => false,
             };
         }
         self
@@ -105,21 +109,32 @@ impl Stock {
         name.chars().take(NAME_LENGTH).collect::<String>().trim_end().to_owned()
     }
 
-    /// Each file that a program needs and cannot have, with the first line that names it.
-    pub(crate) fn lacking(&self, program: &Program) -> Vec<(u16, String)> {
-        let mut reported = BTreeSet::new();
-        let is_lacking = |mention: &Mention| {
-            let key = self.key(&mention.name);
-            let is_needed = mention.need == Need::Reads
-                || mention.need == Need::Opens && !self.deleted.contains(&key);
-            let is_stocked =
-                self.names.contains(&key) || self.stems.iter().any(|stem| key.starts_with(stem));
-            mention.is_whole && is_needed && !is_stocked && reported.insert(key)
-        };
-        let lacking = mentions(program).into_iter().filter(is_lacking);
+    fn has(&self, name: &str) -> bool {
+        let key = self.key(name);
+        self.names.contains(&key) || self.stems.iter().any(|stem| key.starts_with(stem))
+    }
+
+    /// Each file that a program needs and cannot have, with the first line that names it, and why that may do no harm.
+    pub(crate) fn lacking(&self, program: &Program) -> Vec<(u16, String, Option<&'static str>)> {
+        let (mut lacking, mut reported, mut guarded) = (Vec::new(), BTreeSet::new(), None);
+        for Mention { line, need, name, is_whole } in mentions(program) {
+            if !is_whole || self.has(&name) {
+                continue;
+            } else if need == Need::Asks {
+                guarded = Some(line);
+            }
+            let key = self.key(&name);
+            let is_needed =
+                need == Need::Reads || need == Need::Opens && !self.deleted.contains(&key);
+            let excuse = match guarded == Some(line) {
+                true => Some(", but the line first asks for a file that is never there"),
+                false => self.is_one_of_several.then_some(", but the game has other disks"),
+            };
+            if is_needed && reported.insert((key, excuse)) {
+                lacking.push((line, name::escape(name.as_bytes(), |_| false), excuse));
+            }
+        }
         lacking
-            .map(|mention| (mention.line, name::escape(mention.name.as_bytes(), |_| false)))
-            .collect()
     }
 }
 

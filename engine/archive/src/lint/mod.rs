@@ -10,27 +10,75 @@ use trapdoor_interp::basic::Program;
 
 pub use files::Stock;
 
-/// The kinds of mistake. Their names in JSON do not change.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum Mistake {
+/// The kinds of mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&str")]
+pub enum Mistake {
+    /// A statement that must fail.
     BadStatement,
+    /// A jump to a line that is not there.
     MissingLine,
+    /// A file that is not on the disk.
     MissingFile,
+    /// Two names for what is one variable.
     NameCollision,
+}
+
+/// How likely a mistake is to spoil a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&str")]
+pub enum Severity {
+    /// It is almost always meant, or harmless.
+    Note,
+    /// It is probably a bug.
+    Warning,
+    /// The program stops if it gets there.
+    Error,
+}
+
+impl Mistake {
+    /// Each with its name, which is also that in JSON and does not change.
+    pub const NAMED: [(&str, Self); 4] = [
+        ("bad-statement", Self::BadStatement),
+        ("missing-line", Self::MissingLine),
+        ("missing-file", Self::MissingFile),
+        ("name-collision", Self::NameCollision),
+    ];
+}
+
+impl Severity {
+    /// Each with its name, which is also that in JSON and does not change.
+    pub const NAMED: [(&str, Self); 3] =
+        [("note", Self::Note), ("warning", Self::Warning), ("error", Self::Error)];
+}
+
+impl From<Mistake> for &str {
+    fn from(kind: Mistake) -> Self {
+        Mistake::NAMED[kind as usize].0
+    }
+}
+
+impl From<Severity> for &str {
+    fn from(severity: Severity) -> Self {
+        Severity::NAMED[severity as usize].0
+    }
 }
 
 /// A mistake in a line.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Finding {
     line: u16,
-    kind: Mistake,
+    /// What kind.
+    pub kind: Mistake,
+    /// How bad.
+    pub severity: Severity,
     message: String,
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
+        let [severity, kind]: [&str; 2] = [self.severity.into(), self.kind.into()];
+        write!(f, "line {}: {} [{severity}: {kind}]", self.line, self.message)
     }
 }
 
@@ -45,45 +93,53 @@ pub struct References {
 pub fn examine(program: &Program, stock: Option<&Stock>) -> (BTreeSet<Finding>, References) {
     let numbers: BTreeSet<u16> = program.lines().map(|line| line.number).collect();
     let (mut findings, mut references) = (BTreeSet::new(), References::default());
-    let mut first_spellings = BTreeMap::new();
+    let mut spellings = BTreeMap::<String, Vec<(String, u16)>>::new();
     for (line, analysis) in program.lines().zip(program.analyse()) {
-        let mut report =
-            |kind, message| findings.insert(Finding { line: line.number, kind, message });
+        let mut report = |kind, severity, message| {
+            findings.insert(Finding { line: line.number, kind, severity, message })
+        };
         for error in BTreeSet::from_iter(analysis.errors) {
-            report(
-                Mistake::BadStatement,
-                format!("{} in {}", program.basic().report(error), line.text()),
-            );
+            let message = format!("{} in {}", program.basic().report(error), line.text());
+            report(Mistake::BadStatement, Severity::Error, message);
         }
         for target in analysis.targets {
             references.lines.entry(target).or_default().insert(line.number);
             if !numbers.contains(&target) {
-                report(Mistake::MissingLine, format!("there is no line {target}"));
+                report(Mistake::MissingLine, Severity::Error, format!("there is no line {target}"));
             }
         }
         for variable in analysis.variables {
             let (written, known_as) = (variable.written, variable.known_as);
             let uses = references.variables.entry(written.clone()).or_default();
-            let first = first_spellings
-                .entry(known_as.clone())
-                .or_insert_with(|| (written.clone(), line.number));
-            if uses.is_empty() && first.0 != written {
-                report(
-                    Mistake::NameCollision,
-                    format!("{written} and {} (line {}) are both {known_as}", first.0, first.1),
-                );
+            if uses.is_empty() {
+                let earlier = spellings.entry(known_as.clone()).or_default();
+                let stranger = earlier.iter().find(|(other, _)| !is_abbreviation(&written, other));
+                let severity = if stranger.is_some() { Severity::Warning } else { Severity::Note };
+                if let Some((other, first_line)) = stranger.or(earlier.first()) {
+                    let message =
+                        format!("{written} and {other} (line {first_line}) are both {known_as}");
+                    report(Mistake::NameCollision, severity, message);
+                }
+                earlier.push((written, line.number));
             }
             uses.insert(line.number);
         }
     }
-    for (line, name) in stock.iter().flat_map(|stock| stock.lacking(program)) {
+    for (line, name, excuse) in stock.iter().flat_map(|stock| stock.lacking(program)) {
         findings.insert(Finding {
             line,
             kind: Mistake::MissingFile,
-            message: format!("the disk has no file {name}"),
+            severity: if excuse.is_some() { Severity::Note } else { Severity::Warning },
+            message: format!("the disk has no file {name}{}", excuse.unwrap_or("")),
         });
     }
     (findings, references)
+}
+
+/// Whether one name is the start of the other, as RO is of ROOM. Authors shortened names to save memory.
+fn is_abbreviation(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| name.trim_end_matches(['$', '%', '(', ')']));
+    one.starts_with(other) || other.starts_with(one)
 }
 
 impl References {

@@ -1,8 +1,10 @@
 //! Describes every image of a collection. Only the descriptions are kept, so memory does not grow with the images.
 
+mod adventures;
 mod page;
 mod smoke;
 mod table;
+mod visit;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,14 +13,16 @@ use serde::Serialize;
 use trapdoor_core::files::{Location, SharedFiles};
 use trapdoor_core::sha256;
 use trapdoor_machine::disk::image::ImageError;
-use trapdoor_machine::disk::inventory::Damage;
+use trapdoor_machine::disk::inventory::{Damage, DamageKind};
 
+pub use adventures::Adventure;
 pub use page::write_page;
 pub use smoke::Outcome;
 use smoke::Smoke;
 pub use table::write_csv;
 
 use super::opened::{Opened, bad_image};
+use trapdoor_eamon::library::Entry;
 use trapdoor_eamon::synonyms::{self, Synonym};
 use trapdoor_eamon::title::Title;
 use trapdoor_media::picture::{Blink, Monitor, Picture};
@@ -36,6 +40,18 @@ pub struct Survey {
     pub images: Vec<Report>,
     /// The paths of images that have the same files, for each set of two or more.
     pub groups: Vec<Vec<String>>,
+    /// Eamon's, by the Guild's numbers.
+    pub adventures: Vec<Adventure>,
+}
+
+/// What an Eamon disk says of itself, and what the collection adds.
+#[derive(Serialize)]
+pub struct Eamon {
+    /// What it says.
+    #[serde(flatten)]
+    pub title: Title,
+    /// The Guild's number for its adventure, if any edition has one.
+    pub guild_number: Option<u16>,
 }
 
 /// What is known of one image.
@@ -51,18 +67,24 @@ pub struct Report {
     pub file_system: Option<String>,
     /// What is wrong with it.
     pub damage: Vec<Damage>,
+    /// What is odd but harms no file.
+    pub notes: Vec<Damage>,
     /// What it says of its adventure.
-    pub eamon: Option<Title>,
+    pub eamon: Option<Eamon>,
+    /// An index into the survey's adventures.
+    pub adventure: Option<usize>,
     /// How many files it has.
     pub files: usize,
     /// The names of its BASIC programs.
     pub programs: Vec<String>,
     /// Those of all its programs.
     pub synonyms: Vec<Synonym>,
-    /// How far it gets with no keys.
+    /// How far it gets.
     pub smoke: Option<Smoke>,
     /// An index into the survey's groups.
     pub group: Option<usize>,
+    #[serde(skip)]
+    entries: Vec<Entry>,
     #[serde(skip)]
     files_digest: Option<[u8; 32]>,
     /// The screen at the end of the smoke run, as a PNG file.
@@ -71,7 +93,7 @@ pub struct Report {
 }
 
 impl Survey {
-    /// Groups the images that have the same files.
+    /// Groups the images that have the same files, and those of the same adventure.
     pub fn new(mut images: Vec<Report>) -> Self {
         let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, image) in images.iter().enumerate() {
@@ -88,7 +110,7 @@ impl Survey {
                 groups[group].push(images[index].path.clone());
             }
         }
-        Self { images, groups }
+        Self { adventures: adventures::gather(&mut images), images, groups }
     }
 }
 
@@ -101,7 +123,7 @@ impl Report {
             Ok(bytes) => {
                 report.sha256 = Some(sha256(&bytes));
                 match Opened::read(path, &bytes) {
-                    Ok(opened) => return Some(report.describing(&opened, with_picture)),
+                    Ok(opened) => return Some(report.describing(files, &opened, with_picture)),
                     Err(ImageError::Empty | ImageError::Unknown) if !is_named_as_image(path) => {
                         return None;
                     }
@@ -114,23 +136,28 @@ impl Report {
         Some(Self { damage: vec![bad_image(failure)], ..report })
     }
 
-    fn describing(mut self, opened: &Opened, with_picture: bool) -> Self {
+    fn describing(mut self, files: &SharedFiles, opened: &Opened, with_picture: bool) -> Self {
         let (disk, inventory) = (opened.disk(), &opened.inventory);
         self.files = inventory.files().count();
         for (file, program) in opened.programs() {
             self.programs.push(file.name.clone());
             self.synonyms.extend(program.applesoft().into_iter().flat_map(synonyms::read));
         }
-        let eamon = Title::read(disk, inventory);
-        let (smoke, screen) = Smoke::run(disk, eamon.as_ref());
+        let eamon = Title::read(disk, inventory).map(|title| title.as_filed(&opened.path));
+        let entries = if eamon.is_some() { Entry::all(&opened.path, disk) } else { Vec::new() };
+        let (smoke, screen) = Smoke::run(files, opened, eamon.as_ref(), entries.first());
+        let (lost, damage): (Vec<_>, _) =
+            inventory.damage.iter().cloned().partition(|damage| damage.kind == DamageKind::Lost);
         let draw = |screen| Picture::of(&screen, Monitor::default(), Blink::On).png();
         Self {
             smoke: Some(smoke),
             picture: screen.filter(|_| with_picture).map(draw),
             container: Some(opened.image.container.to_string()),
             file_system: Some(opened.file_systems()).filter(|names| !names.is_empty()),
-            damage: inventory.damage.clone(),
-            eamon,
+            damage,
+            notes: [lost, inventory.notes.clone()].concat(),
+            eamon: eamon.map(|title| Eamon { title, guild_number: None }),
+            entries,
             files_digest: (self.files > 0).then(|| opened.files_digest()),
             ..self
         }

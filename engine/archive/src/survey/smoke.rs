@@ -1,27 +1,31 @@
-//! Starts a disk with no keys, to see how far it gets and what it shows.
+//! Starts a disk to see how far it gets and what it shows. An Eamon adventure is played for a few commands.
+
+use std::path::Path;
 
 use serde::Serialize;
-use trapdoor_core::drive::Driver;
+use trapdoor_core::drive::{Driver, Inputs, Keys};
+use trapdoor_core::files::SharedFiles;
 use trapdoor_core::open::apple;
-use trapdoor_core::{Drives, Options};
-use trapdoor_eamon::conventions::start_program;
-use trapdoor_eamon::roster::{self, Member};
-use trapdoor_eamon::stand_in;
+use trapdoor_core::text::counted;
+use trapdoor_core::{Drives, Options, Result, Source};
+use trapdoor_eamon::library::{Entry, Nearby};
 use trapdoor_eamon::title::Title;
-use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_machine::apple2::starts_by_own_code;
 use trapdoor_machine::console::Screen;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 use trapdoor_machine::{KeyWait, Stop};
+
+use super::visit::{COMMANDS, Visitor};
+use crate::opened::Opened;
 
 /// Over half an hour of BASIC on a real Apple.
 const MAX_STEPS: u64 = 2_000_000;
 /// Three minutes of machine code.
 const MAX_LOADER_STEPS: u64 = 60_000_000;
 /// Enough of the end of the output to hold an error message.
-const KEPT_OUTPUT: usize = 160;
+const KEPT_OUTPUT: usize = 240;
 
-/// Where a start with no keys leads.
+/// Where a start leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
@@ -43,68 +47,106 @@ pub enum Outcome {
 pub struct Smoke {
     pub outcome: Outcome,
     pub message: String,
+    /// How many commands an adventure was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commands: Option<usize>,
 }
 
 impl Smoke {
     fn new(outcome: Outcome, message: impl Into<String>) -> Self {
-        Self { outcome, message: message.into() }
+        Self { outcome, message: message.into(), commands: None }
     }
 
     /// How far the disk gets, and its first screen if it has a greeting.
-    pub fn run(disk: &Disk, title: Option<&Title>) -> (Self, Option<Screen>) {
-        let (mut smoke, mut screen) =
-            (Self::new(Outcome::NoProgram, "has no program to start"), None);
-        let has_loader = || disk.tracks() > 0 && !disk.holds_nothing() && starts_by_own_code(disk);
-        if dos33::greeting(disk).is_some() || prodos::is_present(disk) || has_loader() {
-            let (booted, shown) = Self::of(apple::boot(disk.clone(), &Options::default()));
-            (smoke, screen) = (booted, Some(shown));
-        }
+    pub fn run(
+        files: &SharedFiles,
+        image: &Opened,
+        title: Option<&Title>,
+        entry: Option<&Entry>,
+    ) -> (Self, Option<Screen>) {
+        let (greeted, screen) = greet(image.disk()).unzip();
         // An adventure's greeting is only a banner. The game is the program that the Main Hall runs.
-        let is_first = |title: &&Title| !title.master && title.part.is_none_or(|part| part == 'A');
-        let adventure = title.filter(is_first).and_then(|title| title.name.as_deref());
-        match (adventure.filter(|_| dos33::is_present(disk)), start_program(disk)) {
-            (Some(_), Some(name)) => {
-                smoke = sent_by_the_hall(disk, &name).map_or(smoke, |apple| Self::of(apple).0)
-            }
-            (Some(name), None) => {
-                smoke = Self::new(
+        let title = title.filter(|it| !it.master && it.part.is_none_or(|part| part == 'A'));
+        let smoke = match (title.and_then(|title| title.program.as_deref()), entry) {
+            (Some(_), Some(entry)) if entry.starts => Some(
+                Self::of_adventure(files, &image.path)
+                    .unwrap_or_else(|error| Self::new(Outcome::Error, error.to_string())),
+            ),
+            (Some(name), Some(entry)) if !entry.is_prodos && !is_later_side(files, entry) => {
+                Some(Self::new(
                     Outcome::Error,
                     format!("FILE NOT FOUND: {name}, which EAMON.NAME names"),
-                )
+                ))
             }
-            (None, _) => {}
-        }
-        (smoke, screen)
+            _ => greeted,
+        };
+        (smoke.unwrap_or_else(|| Self::new(Outcome::NoProgram, "has no program to start")), screen)
     }
 
-    fn of(apple: Applesoft) -> (Self, Screen) {
-        let (mut driver, mut text) = (Driver::new(apple.into(), Drives::default()), Vec::new());
+    /// Enters with a ready-made character, and with the game's other disks at hand.
+    fn of_adventure(files: &SharedFiles, path: &Path) -> Result<Self> {
+        let source = Source::read(files, path)?;
+        let start = trapdoor_eamon::start(&source, &Options::default(), None, Keys::default())?;
+        let (mut driver, mut typist) = (start.driver, start.inputs);
+        let (mut visitor, mut text) = (Visitor::default(), Vec::new());
+        let smoke = loop {
+            let smoke = Self::of(&mut driver, &mut typist, &mut text)?;
+            match (smoke.outcome == Outcome::Prompt).then(|| visitor.keys(&driver, &text)).flatten()
+            {
+                Some(keys) => typist.add_keys(keys)?,
+                None => break smoke,
+            }
+        };
+        let when = match visitor.commands {
+            0 => "before its first command".to_owned(),
+            count => format!("after {}", COMMANDS[..count].join(", ")),
+        };
+        let text = String::from_utf8_lossy(&text);
+        // Most adventures catch their own errors, say so in their own words, and end.
+        let confession = text.lines().rev().find(|line| line.contains("ERROR"));
+        let (outcome, message) = match (smoke.outcome, confession) {
+            (Outcome::Prompt, _) if visitor.commands > 0 => {
+                (Outcome::Prompt, format!("takes {}", counted(visitor.commands, "command")))
+            }
+            (Outcome::Prompt, _) => {
+                (Outcome::Prompt, "reaches a prompt, but no command was given".into())
+            }
+            (Outcome::Ended, Some(line)) => (Outcome::Error, format!("{}, {when}", line.trim())),
+            (outcome, _) => (outcome, format!("{}, {when}", smoke.message)),
+        };
+        Ok(Self { outcome, message, commands: Some(visitor.commands) })
+    }
+
+    /// Runs until the inputs are spent. `text` keeps the end of the output.
+    fn of(driver: &mut Driver, inputs: &mut impl Inputs, text: &mut Vec<u8>) -> Result<Self> {
+        let (began, polls) = (driver.steps(), driver.guest.keyboard().0);
         loop {
             // A disk's own code is known only once it runs.
             let is_loader = driver.guest.apple().is_some_and(|it| !it.apple().has_builtin_dos());
-            let most = if is_loader { MAX_LOADER_STEPS } else { MAX_STEPS };
-            if driver.block.is_some() || driver.steps() >= most {
-                break;
-            }
-            let ran = driver.run_to(most, &mut (), &mut |output| {
+            let (before, most) =
+                (driver.steps(), began + if is_loader { MAX_LOADER_STEPS } else { MAX_STEPS });
+            let mut has_printed = false;
+            driver.run_to(most, inputs, &mut |output| {
+                has_printed |= !output.text.is_empty();
                 text.extend(output.text);
                 text.drain(..text.len().saturating_sub(KEPT_OUTPUT));
                 Ok(())
-            });
-            ran.expect("neither the inputs nor the sink can fail");
+            })?;
+            if before >= most || driver.steps() == before && !has_printed {
+                break;
+            }
         }
-        let smoke = match &driver.block {
+        Ok(match &driver.block {
             Some(Stop::WantsKey(KeyWait::Prompt) | Stop::Ended) => {
-                Self::at_prompt(&String::from_utf8_lossy(&text))
+                Self::at_prompt(&String::from_utf8_lossy(text))
             }
             Some(Stop::Fault(fault)) => Self::new(Outcome::Fault, fault.to_string()),
             // A prompt that blinks while it polls the keyboard never counts as a wait.
-            None if driver.guest.keyboard().0 == 0 => {
+            None if driver.guest.keyboard().0 == polls => {
                 Self::new(Outcome::Running, "runs on without asking for a key")
             }
             _ => Self::new(Outcome::Prompt, "reaches a prompt"),
-        };
-        (smoke, driver.guest.screen_before_prompt())
+        })
     }
 
     /// Applesoft says `?SYNTAX ERROR IN 10`. DOS says its own message, and then `BREAK IN 10` if a program ran.
@@ -133,11 +175,22 @@ impl Smoke {
     }
 }
 
-/// A machine that is about to run an adventure, with a ready-made character handed over.
-fn sent_by_the_hall(disk: &Disk, name: &str) -> Option<Applesoft> {
-    let mut disk = disk.clone();
-    roster::hand_over(&mut disk, &Member { record: 1, ..stand_in::ready_made(name) }).ok()?;
-    apple::run_named(name, disk, &Options::default()).ok()
+/// How far a disk's greeting gets with no keys, and the screen then. `None` if it has nothing to start.
+pub(crate) fn greet(disk: &Disk) -> Option<(Smoke, Screen)> {
+    let has_loader = || disk.tracks() > 0 && !disk.holds_nothing() && starts_by_own_code(disk);
+    if !(dos33::greeting(disk).is_some() || prodos::is_present(disk) || has_loader()) {
+        return None;
+    }
+    let apple = apple::boot(disk.clone(), &Options::default());
+    let mut driver = Driver::new(apple.into(), Drives::default());
+    let smoke = Smoke::of(&mut driver, &mut (), &mut Vec::new()).ok()?;
+    Some((smoke, driver.guest.screen_before_prompt()))
+}
+
+/// Some second sides have the label and EAMON.NAME of the first, and so name a program that is on that.
+fn is_later_side(files: &SharedFiles, entry: &Entry) -> bool {
+    let nearby = Nearby::beside(files, Some(&entry.path));
+    nearby.library().set(entry).iter().any(|disk| disk.starts && disk.series == entry.series)
 }
 
 /// The ends of the messages of DOS and BASIC.SYSTEM.

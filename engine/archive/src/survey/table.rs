@@ -7,10 +7,10 @@ use super::{Report, Survey};
 /// A column's heading, and the items in its cell for an image.
 pub type Column = (&'static str, fn(&Report) -> Vec<String>);
 
-pub const COLUMNS: [Column; 12] = [
+pub const COLUMNS: [Column; 18] = [
     ("path", |image| vec![image.path.clone()]),
-    ("number", |image| image.eamon.iter().map(|title| title.label()).collect()),
-    ("title", |image| image.eamon.iter().filter_map(|title| title.name.clone()).collect()),
+    ("number", |image| image.eamon.iter().map(|it| it.title.label()).collect()),
+    ("title", |image| image.eamon.iter().filter_map(|it| it.title.name.clone()).collect()),
     ("container", |image| image.container.iter().cloned().collect()),
     ("file_system", |image| image.file_system.iter().cloned().collect()),
     ("damage", |image| image.damage.iter().map(ToString::to_string).collect()),
@@ -20,6 +20,14 @@ pub const COLUMNS: [Column; 12] = [
     ("programs", |image| image.programs.clone()),
     ("synonyms", |image| image.synonyms.iter().map(|synonym| synonym.word.clone()).collect()),
     ("sha256", |image| image.sha256.iter().cloned().collect()),
+    ("series", |image| image.eamon.iter().map(|it| it.title.series.name().to_owned()).collect()),
+    ("guild_number", |image| {
+        image.eamon.iter().filter_map(|it| Some(it.guild_number?.to_string())).collect()
+    }),
+    ("author", |image| image.eamon.iter().filter_map(|it| it.title.author.clone()).collect()),
+    ("date", |image| image.eamon.iter().filter_map(|it| it.title.date.clone()).collect()),
+    ("version", |image| image.eamon.iter().filter_map(|it| it.title.version.clone()).collect()),
+    ("blurb", |image| image.eamon.iter().filter_map(|it| it.title.blurb.clone()).collect()),
 ];
 
 /// Writes the table as CSV.

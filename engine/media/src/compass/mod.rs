@@ -1,5 +1,6 @@
 //! Maps: rooms and the exits between them, laid out on a grid by compass direction. Nothing here knows any game.
 
+pub mod chart;
 mod grid;
 mod growing;
 mod piece;
