@@ -23,6 +23,21 @@ impl Basic {
             Self::Integer => format!("*** {error} ERR"),
         }
     }
+
+    /// The number and the tokens of one line, as [`Line::text`] gives it. A bare number has no tokens.
+    pub fn read_line(self, text: &str) -> Result<(u16, Vec<u8>), String> {
+        let text = crate::pasted::plain(text.trim_start()).replace('\t', " ");
+        if let Some(stranger) = text.chars().find(|it| !it.is_ascii() || it.is_control()) {
+            return Err(format!("an Apple II lacks {stranger:?}; replace it"));
+        }
+        match self {
+            _ if !text.starts_with(|first: char| first.is_ascii_digit()) => {
+                Err("a line starts with its number".into())
+            }
+            Self::Applesoft => applesoft::read_line(&text),
+            Self::Integer => integer_listing::read_line(&text),
+        }
+    }
 }
 
 /// A tokenized program.
@@ -77,7 +92,45 @@ impl Line<'_> {
     }
 }
 
+/// A program taken apart, to be changed line by line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parts {
+    /// The address that Applesoft's links count from.
+    pub origin: u16,
+    /// The number and the tokens of each line, in the order stored.
+    pub lines: Vec<(u16, Vec<u8>)>,
+    /// The bytes after the last line.
+    pub tail: Vec<u8>,
+}
+
 impl Program {
+    /// Takes it apart.
+    pub fn parts(&self) -> Parts {
+        let (origin, tail) = match self {
+            Self::Applesoft(program) => (program.origin(), program.tail()),
+            Self::Integer(program) => (0, program.tail()),
+        };
+        let lines = self.lines().map(|line| (line.number, line.tokens.to_vec())).collect();
+        Parts { origin, lines, tail: tail.to_vec() }
+    }
+
+    /// Puts one together. `None` if it, or a line of it, is too long.
+    pub fn from_parts(basic: Basic, Parts { origin, lines, tail }: &Parts) -> Option<Self> {
+        let mut bytes = Vec::new();
+        for (number, tokens) in lines {
+            bytes.extend(match basic {
+                Basic::Integer => integer_listing::stored_line(*number, tokens)?,
+                Basic::Applesoft => {
+                    let end = bytes.len() + applesoft::HEADER + tokens.len() + 1;
+                    let link = origin.checked_add(end.try_into().ok()?)?;
+                    [&link.to_le_bytes(), &number.to_le_bytes(), &tokens[..], &[0]].concat()
+                }
+            });
+        }
+        bytes.extend(tail);
+        (bytes.len() <= u16::MAX.into()).then(|| Self::from_tokenized(basic, &bytes))
+    }
+
     /// Takes the bytes of a file as they are, whatever they hold.
     pub fn from_tokenized(basic: Basic, bytes: &[u8]) -> Self {
         match basic {

@@ -7,3 +7,4 @@ pub mod basic;
 pub mod fortran;
 pub mod integer;
 pub mod pasted;
+mod revision;

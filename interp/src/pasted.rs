@@ -29,7 +29,8 @@ pub(crate) fn tidy(text: &str, prompt: char) -> String {
     rows.join("\n")
 }
 
-fn plain(text: &str) -> String {
+/// The text with newlines for line ends, and ASCII for typography.
+pub fn plain(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for character in text.replace("\r\n", "\n").chars() {
         match character {

@@ -179,7 +179,7 @@ impl Applesoft {
     }
 
     /// The temporaries, then the string variables, then the elements of string arrays.
-    fn string_descriptors(&self) -> Flow<Vec<u16>> {
+    pub(super) fn string_descriptors(&self) -> Flow<Vec<u16>> {
         let memory = &self.apple.memory;
         let holds_strings = |entry| Name(memory.word(entry)).kind() == Kind::String;
         let every = |start: u16, end: u16, step: u16| (start..end).step_by(step.into());

@@ -23,6 +23,7 @@ mod lines;
 pub mod listing;
 mod name;
 mod op;
+mod revise;
 mod scan;
 mod second_start;
 mod stack;

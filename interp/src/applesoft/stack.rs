@@ -26,7 +26,8 @@ pub(super) const STEP: u16 = 3;
 const STEP_SIGN: u16 = 8;
 pub(super) const LIMIT: u16 = 9;
 pub(super) const LOOP_LINE: u16 = 14;
-const LOOP_TEXT: u16 = 16;
+pub(super) const LOOP_TEXT: u16 = 16;
+pub(super) const GOSUB_TEXT: u16 = 3;
 
 /// Where a return address leads to machine code of the program's own.
 const MACHINE_CODE: std::ops::Range<u16> = zp::INPUT_BUFFER..0xC000;
@@ -154,7 +155,7 @@ impl Applesoft {
             }
             return Err(BasicError::ReturnWithoutGosub.into());
         }
-        let origin = (memory.word(top(pointer) + 1), memory.word(top(pointer) + 3));
+        let origin = (memory.word(top(pointer) + 1), memory.word(top(pointer) + GOSUB_TEXT));
         self.apple.discard(GOSUB_SIZE);
         Ok(origin)
     }

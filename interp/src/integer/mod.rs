@@ -19,6 +19,7 @@ pub mod listing;
 mod message;
 mod nouns;
 mod prompt;
+mod revise;
 mod sweet16;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ use trapdoor_machine::console::Screen;
 
 use error::Flow;
 pub(crate) use message::Unsaid;
+pub(crate) use revise::revise;
 
 /// A routine of the ROM's, or the action of a token.
 type Routine = fn(&mut Integer) -> Flow;

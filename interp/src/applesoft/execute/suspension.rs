@@ -11,9 +11,9 @@ use crate::applesoft::{Applesoft, Routine};
 /// A phrase that is waiting for a key, for USR or for the body of a function.
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::applesoft) struct Suspension {
-    place: Place,
+    pub place: Place,
     /// The address after the closing parenthesis of the call that it waits for.
-    text: u16,
+    pub text: u16,
     stack_pointer: u8,
     #[serde(default)]
     detours: Vec<Detour>,

@@ -18,6 +18,7 @@ use super::token::Token;
 use super::tokenizer::Context;
 use super::variables::NAME_SIZE;
 use super::{Applesoft, lines};
+use crate::basic;
 
 /// What a machine whose budget is spent does next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +96,12 @@ impl Applesoft {
         Program::from_tokenized(memory.slice(start, usize::from(end.saturating_sub(start)) + 2))
     }
 
+    /// The program in memory, in the BASIC that is switched in.
+    pub fn basic_program(&self) -> basic::Program {
+        let applesoft = || basic::Program::Applesoft(self.program());
+        self.integer().map_or_else(applesoft, |integer| basic::Program::Integer(integer.program()))
+    }
+
     /// The text of the running line, and the part of it that is the statement next or under way.
     pub fn statement(&self) -> Option<(String, Range<usize>)> {
         let (number, memory) = (self.line()?, &self.apple.memory);
@@ -112,11 +119,16 @@ impl Applesoft {
 
     /// The stack, newest first.
     pub fn frames(&self) -> impl Iterator<Item = Frame> {
-        let mut pointer = match self.upcoming() {
+        let newest = match self.upcoming() {
             Upcoming::Statement { .. } | Upcoming::Typed => self.apple.cpu.s,
             _ if self.is_direct() => EMPTY_STACK,
             _ => self.apple.memory.byte(zp::REMSTK),
         };
+        self.frames_from(newest).map(|(_, frame)| frame)
+    }
+
+    /// The frames from a stack pointer on, each with the stack pointer at which it is on top.
+    pub(super) fn frames_from(&self, mut pointer: u8) -> impl Iterator<Item = (u8, Frame)> {
         std::iter::from_fn(move || {
             let (frame, size) = self.frame_at(pointer).or_else(|| {
                 let is_frame = |&below: &u8| self.frame_at(below).is_some();
@@ -124,7 +136,7 @@ impl Applesoft {
                 Some((Frame::Debris(size), size))
             })?;
             pointer += size;
-            Some(frame)
+            Some((pointer - size, frame))
         })
     }
 

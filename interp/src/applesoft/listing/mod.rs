@@ -8,13 +8,14 @@ mod unwrap;
 mod write;
 
 pub use read::ListingError;
+pub(crate) use read::read_line;
 
 /// Where a program normally starts in memory.
 pub(super) const ORIGIN: u16 = 0x0801;
 /// The highest number that the ROM accepts for a line.
 pub(super) const LAST_LINE_NUMBER: u16 = 63999;
 /// A line's link and number.
-pub(super) const HEADER: usize = 4;
+pub(crate) const HEADER: usize = 4;
 
 /// A tokenized program.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -93,6 +94,11 @@ impl Program {
         std::iter::successors(self.line_at(0), |line| self.line_at(line.end()))
     }
 
+    /// The bytes after the last line, from the end marker on.
+    pub(crate) fn tail(&self) -> &[u8] {
+        &self.bytes[self.lines().last().map_or(0, |line| line.end())..]
+    }
+
     fn line_at(&self, offset: usize) -> Option<Line<'_>> {
         let (&[link_low, link_high, low, high], rest) = self.bytes[offset..].split_first_chunk()?;
         let tokens = &rest[..rest.iter().position(|&byte| byte == 0)?];
@@ -102,7 +108,7 @@ impl Program {
     }
 
     /// The address at which the program lay when it was saved.
-    fn origin(&self) -> u16 {
+    pub(crate) fn origin(&self) -> u16 {
         self.line_at(0).map_or(ORIGIN, |line| line.link.wrapping_sub(line.end() as u16))
     }
 }

@@ -72,6 +72,18 @@ impl Program {
     }
 }
 
+/// The number and the tokens of one line in ASCII.
+pub(crate) fn read_line(text: &str) -> Result<(u16, Vec<u8>), String> {
+    let (rest, number) = line_number(text.as_bytes());
+    match tokenize(rest, Origin::File) {
+        _ if number > LAST_LINE_NUMBER.into() => {
+            Err(format!("no line has a number above {LAST_LINE_NUMBER}"))
+        }
+        tokens if tokens.contains(&0) => Err("a line cannot hold {$00}".into()),
+        tokens => Ok((number as u16, tokens)),
+    }
+}
+
 /// The line in ASCII. A character that an Apple II lacks does no harm in a remark, where it becomes `?`.
 fn ascii(&Entry { row, ref text }: &Entry) -> Result<String, ListingError> {
     let is_lacking = |character: char| !character.is_ascii() || character == '\0';

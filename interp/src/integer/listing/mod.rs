@@ -7,6 +7,7 @@ mod unwrap;
 mod write;
 
 pub use read::ListingError;
+pub(crate) use read::read_line;
 pub(super) use read::unescaped;
 
 use super::lines::HEADER;
@@ -47,7 +48,7 @@ impl Line<'_> {
 }
 
 /// A line as memory holds it, unless it is too long for its byte of length.
-pub(super) fn stored_line(number: u16, tokens: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn stored_line(number: u16, tokens: &[u8]) -> Option<Vec<u8>> {
     let length = u8::try_from(usize::from(HEADER) + tokens.len() + 1).ok()?;
     Some([&[length], &number.to_le_bytes()[..], tokens, &[Token::EndOfLine as u8]].concat())
 }
@@ -88,7 +89,7 @@ impl Program {
     }
 
     /// The bytes after the last sound line, which are often machine code.
-    fn tail(&self) -> &[u8] {
+    pub(crate) fn tail(&self) -> &[u8] {
         &self.bytes[self.lines().last().map_or(0, |line| line.end())..]
     }
 

@@ -76,6 +76,11 @@ pub(super) fn tokenize(text: &str) -> Result<(u16, Vec<u8>), BasicError> {
     }
 }
 
+/// The same, with the error as the machine reports it.
+pub(crate) fn read_line(text: &str) -> Result<(u16, Vec<u8>), String> {
+    tokenize(text).map_err(|error| format!("Integer BASIC refuses it with {error}"))
+}
+
 /// Text for the parser, in which what `{$04}` stands for has bit 7 set.
 pub(in crate::integer) fn unescaped(text: &str) -> Vec<u8> {
     let mut parts = text.split("{$");

@@ -21,12 +21,12 @@ pub(in crate::integer) struct Field(u16);
 
 impl Field {
     const SIZE: u16 = 2 * MOST_OPEN as u16;
-    const RETURN_PLACE: Self = Self(zp::GOSUBS);
+    pub const RETURN_PLACE: Self = Self(zp::GOSUBS);
     pub const RETURN_LINE: Self = Self(zp::GOSUBS + Self::SIZE);
     pub const VARIABLE: Self = Self(zp::LOOPS);
     pub const STEP: Self = Self(zp::LOOPS + Self::SIZE);
     pub const LOOP_LINE: Self = Self(zp::LOOPS + 2 * Self::SIZE);
-    const LOOP_PLACE: Self = Self(zp::LOOPS + 3 * Self::SIZE);
+    pub const LOOP_PLACE: Self = Self(zp::LOOPS + 3 * Self::SIZE);
     pub const LIMIT: Self = Self(zp::LOOPS + 4 * Self::SIZE);
     const OF_LOOP: [Self; 5] =
         [Self::VARIABLE, Self::STEP, Self::LOOP_LINE, Self::LOOP_PLACE, Self::LIMIT];
@@ -39,7 +39,7 @@ impl Field {
         u16::from_le_bytes(self.places(index).map(|place| memory.byte(place)))
     }
 
-    fn set(self, memory: &mut Memory, index: u8, value: u16) {
+    pub fn set(self, memory: &mut Memory, index: u8, value: u16) {
         for (place, byte) in self.places(index).into_iter().zip(value.to_le_bytes()) {
             memory.set_byte(place, byte);
         }
