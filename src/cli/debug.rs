@@ -64,6 +64,7 @@ impl Arguments {
         if live {
             return terminal::debug(&mut debugger).map(|()| ExitCode::SUCCESS);
         }
+        debugger.writer = Some(host::write_for_debugger);
         (debugger.shows_output, debugger.max_steps) = (self.output, self.max_steps);
         let (out, tell) = (&mut io::stdout().lock(), |notice: &str| remark(notice));
         match self.commands.filter(|path| path != "-") {

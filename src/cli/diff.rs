@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use trapdoor_archive::{Subject, diff};
+use trapdoor_archive::{Subject, diff, patch};
 use trapdoor_core::Result;
 use trapdoor_interp::basic::Program;
 
@@ -23,15 +23,19 @@ pub(super) struct Arguments {
     /// Compare only this file of an image
     #[arg(long, value_name = "NAME")]
     file: Option<String>,
+    /// Print a patch that makes NEW out of OLD, for `trapdoor patch` and --patch; exit with 0
+    #[arg(long)]
+    patch: bool,
 }
 
 impl Arguments {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let Ok(report) = self.compare().inspect_err(|error| remark(error)) else {
+        let report = if self.patch { self.patch() } else { self.compare() };
+        let Ok(report) = report.inspect_err(|error| remark(error)) else {
             return Ok(TROUBLE.into());
         };
         print_lines(&report)?;
-        Ok(status(report.is_empty()))
+        Ok(status(self.patch || report.is_empty()))
     }
 
     fn compare(&self) -> Result<Vec<String>> {
@@ -44,6 +48,23 @@ impl Arguments {
             ),
             (old, new, _) => diff::programs(&self.program(old)?, &self.program(new)?),
         })
+    }
+
+    fn patch(&self) -> Result<Vec<String>> {
+        let files = host::files();
+        let patch = match (Subject::at(&files, &self.old)?, Subject::at(&files, &self.new)?) {
+            (Subject::Image(old), Subject::Image(new)) => {
+                patch::between(&old, &new, self.file.as_deref())?
+            }
+            (Subject::Image(old), Subject::Program(new)) if let Some(name) = &self.file => {
+                patch::for_program_on(&old, name, &new)?
+            }
+            (old, new) => patch::between_programs(&self.program(old)?, &self.program(new)?)?,
+        };
+        if patch.is_none() {
+            remark("there is no difference to make a patch of");
+        }
+        Ok(patch.map(|it| it.to_string()).unwrap_or_default().lines().map(Into::into).collect())
     }
 
     fn program(&self, subject: Subject) -> Result<Program> {

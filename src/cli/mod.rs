@@ -2,11 +2,13 @@
 
 mod debug;
 mod describe;
+mod destination;
 mod diff;
 mod disk;
 mod editor;
 mod lint;
 mod map;
+mod patch;
 mod play;
 mod replay;
 mod report;
@@ -70,6 +72,7 @@ enum Command {
     Survey(survey::Arguments),
     Map(map::Arguments),
     Diff(diff::Arguments),
+    Patch(patch::Arguments),
     Lint(lint::Arguments),
     Verify(verify::Arguments),
     Completions(describe::Completions),
@@ -94,6 +97,7 @@ impl CommandLine {
             Command::Survey(arguments) => arguments.run(),
             Command::Map(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),
+            Command::Patch(arguments) => arguments.run(),
             Command::Lint(arguments) => arguments.run(),
             Command::Verify(arguments) => arguments.run(),
         }

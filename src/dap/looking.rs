@@ -162,6 +162,7 @@ impl Adapter {
         } else {
             debugger.target().evaluate(frame, &text)?
         };
+        self.announce_edits();
         Ok(json!({ "result": result, "variablesReference": 0 }))
     }
 

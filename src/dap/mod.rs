@@ -1,11 +1,13 @@
 //! The Debug Adapter Protocol, on standard input and output.
 
 mod breakpoints;
+mod editing;
 mod looking;
 mod sources;
 mod wire;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, TryRecvError};
 use std::{io, thread};
 
@@ -15,6 +17,7 @@ use serde_json::{Value, json};
 use trapdoor_core::text::printable;
 use trapdoor_core::{Error, Result};
 use trapdoor_debug::{Catching, Debugger, Halt, Reason, Stride, Subject};
+use trapdoor_interp::basic::Program;
 
 use crate::flags::StartFlags;
 use crate::host;
@@ -56,6 +59,8 @@ struct Adapter {
     skips_entry: bool,
     never_stops: bool,
     is_over: bool,
+    /// The edited program as the editor last heard of it.
+    announced: Option<Arc<Program>>,
     /// To be sent after the response.
     events: Vec<(&'static str, Value)>,
 }
@@ -113,6 +118,9 @@ impl Adapter {
             Some("line") => by_line,
             _ => by_statement,
         };
+        if ["continue", "next", "stepIn", "stepOut"].contains(&command) {
+            self.follow_file()?;
+        }
         match command {
             "initialize" => return Ok(self.initialize(arguments)),
             "setBreakpoints" => return self.set_breakpoints(None, arguments),
@@ -181,8 +189,9 @@ impl Adapter {
         let subject = Subject { path, options, keys, master, as_replay };
         let mut start = subject.open(&host::files())?;
         start.inputs.ends_input = false;
-        self.debugger.insert(Debugger::new(start, &subject.title())).points.catching =
-            self.catching;
+        let debugger = self.debugger.insert(Debugger::new(start, &subject.title()));
+        debugger.points.catching = self.catching;
+        debugger.writer = Some(host::write_for_debugger);
         self.sources.program = launch.program;
         (self.is_running, self.skips_entry) = (true, !launch.stop_on_entry);
         self.never_stops = launch.no_debug;
@@ -235,6 +244,7 @@ impl Adapter {
 
     fn report(&mut self, halt: &Halt) {
         self.is_running = false;
+        self.announce_edits();
         let (reason, note) = match halt.reason {
             Reason::Entry => ("entry", &*halt.note),
             Reason::Step => ("step", &*halt.note),

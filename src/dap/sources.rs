@@ -98,6 +98,11 @@ impl Sources {
         served.or(file).or(named.name.clone()).unwrap_or_default()
     }
 
+    /// Serves a listing under a new reference from now on, since an editor keeps the text of an old one.
+    pub(super) fn renew(&mut self, name: &str) {
+        self.served.push(name.into());
+    }
+
     pub(super) fn show(&mut self, debugger: &Debugger, listing: &Listing) -> Shown {
         let name = &listing.name;
         if let Some((path, lines)) = self.file_of(debugger, listing) {
@@ -107,7 +112,7 @@ impl Sources {
         if !self.served.contains(name) {
             self.served.push(name.clone());
         }
-        let reference = self.served.iter().take_while(|known| *known != name).count() + 1;
+        let reference = self.served.iter().rposition(|known| known == name).map_or(0, |at| at + 1);
         let source = json!({ "name": name, "sourceReference": reference });
         Shown {
             source,

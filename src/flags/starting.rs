@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
-use trapdoor_core::{Basic, Boot, Columns, Dos, Options};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use serde::{Deserialize, Deserializer, de};
+use trapdoor_core::patch::Patches;
+use trapdoor_core::{Basic, Boot, Columns, Dos, Options, Result};
 
 use super::choice;
+use crate::host;
 
 /// An editor's launch request has the same fields.
 #[derive(Default, clap::Args, Deserialize)]
@@ -47,6 +50,10 @@ pub(crate) struct StartFlags {
     /// Play FORTRAN sources with their bugs: apply no errata
     #[arg(long)]
     as_shipped: bool,
+    /// Apply a patch in memory, such as `diff --patch` or the debugger writes; may be repeated
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_patches))]
+    #[serde(deserialize_with = "patches_named")]
+    patch: Vec<Patches>,
     /// Whether a person is playing, as opposed to an exact replay.
     #[arg(skip)]
     live: bool,
@@ -67,6 +74,7 @@ impl From<StartFlags> for Options {
             recipe,
             restore,
             as_shipped,
+            patch,
             live,
         } = flags;
         Self {
@@ -82,10 +90,21 @@ impl From<StartFlags> for Options {
             recipe,
             restore,
             as_shipped,
+            patches: patch.iter().fold(Patches::default(), Patches::and),
             live,
             before_inference: false,
         }
     }
+}
+
+fn read_patches(path: PathBuf) -> Result<Patches> {
+    Patches::read(&host::files(), &path)
+}
+
+/// A launch request names one file.
+fn patches_named<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Patches>, D::Error> {
+    let path = Option::<PathBuf>::deserialize(from)?;
+    path.into_iter().map(read_patches).collect::<Result<_>>().map_err(de::Error::custom)
 }
 
 /// The machines take 16 bits, and a larger number is folded into them.

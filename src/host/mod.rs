@@ -6,5 +6,5 @@ mod store;
 pub(crate) mod write;
 
 pub(crate) use files::files;
-pub(crate) use output::{Expected, Originals, OutputFile};
+pub(crate) use output::{Expected, Originals, OutputFile, write_for_debugger};
 pub(crate) use store::data_folder;

@@ -110,3 +110,10 @@ impl OutputFile {
         self.add(printable(&String::from_utf8_lossy(text)).as_bytes())
     }
 }
+
+/// Writes the debugger's patch or recording, in the place of nothing but another of its kind.
+pub(crate) fn write_for_debugger(path: &Path, contents: &[u8]) -> Result<()> {
+    const SIGNATURE: usize = "trapdoor patch".len();
+    Originals::default().check(path, Expected::Signature(&contents[..SIGNATURE]))?;
+    super::write::replace(path, contents)
+}

@@ -144,3 +144,20 @@ fn the_extension_for_vs_code_is_a_package_of_this_version() {
         text(&manifest["main"].as_str().unwrap().replace("./", "extension/")).contains("\"dap\"")
     );
 }
+
+#[test]
+fn a_line_is_edited_in_the_console_or_by_saving_the_listing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.bas", "10 A = 1\n20 B = A / Z\n30 C = B\n40 END");
+    let mut editor = Editor::start(&sandbox);
+    editor.ask("launch", json!({ "program": "t.bas" }));
+    assert_eq!(editor.go("configurationDone")["line"], 2);
+    sandbox.write("t.bas", "5 REM MENDED\n10 A = 1\n20 B = A / 4\n30 C = B\n40 END");
+    assert_eq!(editor.go("next")["line"], 4);
+    editor.ask("evaluate", json!({ "expression": "edit 30 C = 8 * B", "context": "repl" }));
+    editor.wait_for("event", "invalidated");
+    editor.go("next");
+    assert_eq!(editor.ask("evaluate", json!({ "expression": "C" }))["result"], "2");
+    let patch = editor.ask("evaluate", json!({ "expression": "patch", "context": "repl" }));
+    assert!(patch["result"].as_str().unwrap().contains("+ 20 B = A / 4\n- 30 C = B\n"), "{patch}");
+}

@@ -14,6 +14,7 @@ mod integer;
 mod layout;
 mod limits;
 mod media;
+mod patches;
 mod pdp11;
 mod play;
 mod recordings;

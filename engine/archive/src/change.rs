@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use trapdoor_core::files::{Location, SharedFiles};
-use trapdoor_core::{AboutFile, Error, Result};
+use trapdoor_core::{AboutFile, Error, Result, on_disk};
 use trapdoor_machine::disk::inventory::{File, FileSystem, Inventory, Volume, name};
 use trapdoor_machine::disk::{Disk, dos33, image, prodos};
 
@@ -57,6 +57,28 @@ impl Editor {
     /// The volume that takes new files, as it was before any change.
     pub fn volume(&self) -> &Volume {
         &self.opened.inventory.volumes[self.volume]
+    }
+
+    /// The image before any change.
+    pub fn opened(&self) -> &Opened {
+        &self.opened
+    }
+
+    pub(crate) fn disk(&self) -> &Disk {
+        &self.disk
+    }
+
+    /// Goes on from a disk on which the files with these names have been changed. No name stands for any program.
+    pub(crate) fn take_up<'a>(&mut self, disk: Disk, names: impl Iterator<Item = &'a str>) {
+        for wanted in names.map(name::unescape) {
+            let is_meant = |file: &&File| match &wanted[..] {
+                [] => on_disk::program(file, &self.disk).is_some(),
+                _ => name::unescape(&file.name).eq_ignore_ascii_case(&wanted),
+            };
+            let meant = self.opened.inventory.files().filter(is_meant);
+            self.touched.extend(meant.map(|file| name::unescape(&file.name)));
+        }
+        self.disk = disk;
     }
 
     pub(crate) fn has_records(&self, file: &File) -> bool {

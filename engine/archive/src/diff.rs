@@ -1,6 +1,7 @@
 //! Compares two disks by file, and two programs by BASIC line, whatever their sectors and addresses.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -16,7 +17,7 @@ use super::opened::{Opened, digest};
 
 /// The work that one comparison may take: lines times lines searched, and bytes read. Past it, texts are
 /// compared line against line, and large files are only said to differ.
-const ALLOWANCE: u64 = 1 << 29;
+pub(crate) const ALLOWANCE: u64 = 1 << 29;
 
 /// A file and its disk.
 pub type Side<'a> = (&'a File, &'a Disk);
@@ -125,29 +126,45 @@ fn spend(allowance: &mut u64, work: u64) -> bool {
     allowance.checked_sub(work).map(|left| *allowance = left).is_some()
 }
 
-/// Each line that is only in one of two texts.
-fn lines(allowance: &mut u64, old: &str, new: &str) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-    let start = old.iter().zip(&new).take_while(|(one, other)| one == other).count();
+/// The runs of lines that differ, as each side has them.
+pub(crate) fn differing<T: Eq + Hash + Ord>(
+    allowance: &mut u64,
+    old: &[T],
+    new: &[T],
+) -> Vec<(Range<usize>, Range<usize>)> {
+    let start = old.iter().zip(new).take_while(|(one, other)| one == other).count();
     let (old, new) = (&old[start..], &new[start..]);
     let end =
         old.iter().rev().zip(new.iter().rev()).take_while(|(one, other)| one == other).count();
     let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
     let ranges: Vec<_> = if spend(allowance, old.len() as u64 * new.len() as u64) {
-        let changes = capture_diff_slices(Algorithm::Myers, old, new).into_iter();
-        let changes = changes.filter(|change| !matches!(change, DiffOp::Equal { .. }));
-        changes.map(|change| (change.old_range(), change.new_range())).collect()
+        let (mut gone, mut come) = (0..0, 0..0);
+        let changes =
+            capture_diff_slices(Algorithm::Myers, old, new).into_iter().filter_map(|it| {
+                gone = gone.end..gone.end + it.old_range().len();
+                come = come.end..come.end + it.new_range().len();
+                (!matches!(it, DiffOp::Equal { .. })).then(|| (gone.clone(), come.clone()))
+            });
+        changes.collect()
     } else {
         let differing = (0..old.len().max(new.len())).filter(|&at| old.get(at) != new.get(at));
-        differing.map(|at| (at..old.len().min(at + 1), at..new.len().min(at + 1))).collect()
+        let line = |side: &[T], at: usize| side.len().min(at)..side.len().min(at + 1);
+        differing.map(|at| (line(old, at), line(new, at))).collect()
     };
+    let moved = |range: Range<usize>| start + range.start..start + range.end;
+    ranges.into_iter().map(|(gone, come)| (moved(gone), moved(come))).collect()
+}
+
+/// Each line that is only in one of two texts.
+fn lines(allowance: &mut u64, old: &str, new: &str) -> Vec<String> {
+    let [old, new] = &[old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let row = |sign, lines: &[&str], at: usize| {
-        format!("{sign} line {}: {}", start + at + 1, lines[at].trim_end_matches('\n'))
+        format!("{sign} line {}: {}", at + 1, lines[at].trim_end_matches('\n'))
     };
     let rows = |(gone, come): (Range<usize>, Range<usize>)| {
         gone.map(|at| row('-', old, at)).chain(come.map(|at| row('+', new, at)))
     };
-    ranges.into_iter().flat_map(rows).collect()
+    differing(allowance, old, new).into_iter().flat_map(rows).collect()
 }
 
 fn bytes(old: &[u8], new: &[u8], mask: u8) -> Vec<String> {

@@ -12,6 +12,7 @@ pub mod lint;
 mod manifest;
 pub mod map;
 mod opened;
+pub mod patch;
 mod program;
 mod subject;
 pub mod survey;

@@ -13,6 +13,7 @@ mod notices;
 pub mod on_disk;
 pub mod open;
 mod options;
+pub mod patch;
 mod prompt_filter;
 pub mod recording;
 pub mod replay;

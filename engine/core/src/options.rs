@@ -7,6 +7,8 @@ pub use trapdoor_interp::basic::Basic;
 pub use trapdoor_machine::apple2::Boot;
 use trapdoor_machine::console::Teletype;
 
+use crate::patch::Patches;
+
 /// How to start a program. The host's flags, a recording and a save's key each have their own form of it.
 /// A published page hands them to its own engine as they are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,8 @@ pub struct Options {
     pub restore: Option<String>,
     /// Whether to leave out errata.
     pub as_shipped: bool,
+    /// What is changed in the game's files, in memory only.
+    pub patches: Patches,
     /// Whether a person is playing, as opposed to an exact replay.
     pub live: bool,
     /// Whether the game began when FORTRAN's dialect was not yet inferred, and so must go on without that.

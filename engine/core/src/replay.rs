@@ -19,6 +19,17 @@ const SLICE: u64 = 100_000;
 
 /// A program or a recording, and then these keys.
 pub fn start<A>(source: &Source, options: &Options, keys: Keys) -> Result<Start<Typist<A>>> {
+    let start = start_unchecked(source, options, keys.clone())?;
+    start.check_patches(keys.floppies(&source.files))?;
+    Ok(start)
+}
+
+/// The same, for a caller who knows of more disks that a patch could be for.
+pub fn start_unchecked<A>(
+    source: &Source,
+    options: &Options,
+    keys: Keys,
+) -> Result<Start<Typist<A>>> {
     let typist = Typist::new(&source.files, keys);
     if let Content::Recording = source.content {
         let recording = Recording::parse(&source.bytes).about(&source.path)?;

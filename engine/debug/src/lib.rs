@@ -17,7 +17,7 @@ mod state;
 pub mod targets;
 pub mod trace;
 
-pub use debugger::{Debugger, Reply};
+pub use debugger::{Debugger, Reply, Writer};
 pub use halt::{Halt, Reason, Stride};
 pub use points::{Catching, Request};
 pub use programs::Listing;

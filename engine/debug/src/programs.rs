@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use trapdoor_core::drive::Driver;
 use trapdoor_core::text::printable;
 use trapdoor_core::{Guest, on_disk};
 use trapdoor_interp::applesoft::Applesoft;
@@ -48,7 +49,10 @@ pub struct Programs {
 
 impl Programs {
     pub fn new(guest: &Guest, title: &str) -> Self {
-        let program = guest.apple().filter(|&apple| Target::line(apple).is_none()).map(in_memory);
+        let program = guest
+            .apple()
+            .filter(|&apple| Target::line(apple).is_none())
+            .map(Applesoft::basic_program);
         let opened = program.filter(|program| program.lines().next().is_some());
         let (basic, fortran) = Default::default();
         Self { title: printable(title), opened, basic, fortran }
@@ -56,7 +60,7 @@ impl Programs {
 
     pub fn running(&self, state: &State) -> Option<Rc<Listing>> {
         let program = match &state.guest {
-            Guest::Apple(apple) => in_memory(apple),
+            Guest::Apple(apple) => apple.basic_program(),
             Guest::Fortran(fortran) => return self.named(state, &fortran.position()?.file),
             Guest::Pdp11(_) => return None,
         };
@@ -112,21 +116,45 @@ impl Programs {
     }
 
     fn identify(&self, state: &State, program: &Program) -> String {
-        let lines: HashSet<_> = program.lines().map(|line| (line.number, line.tokens)).collect();
-        let score = |(name, other): &(String, Program)| {
-            let shared = other.lines().filter(|it| lines.contains(&(it.number, it.tokens))).count();
-            let is_asked = is_same_name(&state.inputs.origin.name, name);
-            (shared, std::cmp::Reverse(other.lines().count() - shared), is_asked)
-        };
-        let best = self.candidates(state).into_iter().rev().max_by_key(score);
-        let best = best.filter(|best| 2 * score(best).0 > lines.len());
-        best.map_or_else(|| "(memory)".into(), |(name, _)| name)
+        let edited = state.edited.iter().rfind(|edited| *edited.after == *program);
+        let loaded = edited.map_or(program, |edited| &edited.before);
+        let candidates =
+            self.candidates(state).into_iter().map(|(name, stored)| ((), name, stored));
+        likest(state, loaded, candidates).map_or_else(|| "(memory)".into(), |(_, name, _)| name)
+    }
+
+    /// Whether a listing's name is that of the one that was opened.
+    pub fn is_opened(&self, name: &str) -> bool {
+        self.opened.is_some() && name == self.title
+    }
+
+    /// Which of the game's disks a program came from, its name there, and what that file holds. A listing has no name.
+    pub fn file_of(&self, state: &State, program: &Program) -> ((Option<usize>, String), Program) {
+        let opened = self.opened.iter().map(|opened| (None, String::new(), opened.clone()));
+        let mut driver = Driver::clone(state);
+        driver.read_drives();
+        let stored = driver.drives.disks.iter().enumerate().flat_map(|(index, floppy)| {
+            programs_on(&floppy.disk).into_iter().map(move |(name, it)| (Some(index), name, it))
+        });
+        let found = likest(state, program, opened.chain(stored));
+        let (disk, name, stored) = found.unwrap_or((None, String::new(), program.clone()));
+        ((disk, name), stored)
     }
 }
 
-fn in_memory(apple: &Applesoft) -> Program {
-    let applesoft = || Program::Applesoft(apple.program());
-    apple.integer().map_or_else(applesoft, |integer| Program::Integer(integer.program()))
+/// The file that has most of a program's lines, if any has more than half.
+fn likest<T>(
+    state: &State,
+    program: &Program,
+    files: impl DoubleEndedIterator<Item = (T, String, Program)>,
+) -> Option<(T, String, Program)> {
+    let lines: HashSet<_> = program.lines().map(|line| (line.number, line.tokens)).collect();
+    let score = |(_, name, other): &(T, String, Program)| {
+        let shared = other.lines().filter(|it| lines.contains(&(it.number, it.tokens))).count();
+        let is_asked = is_same_name(&state.inputs.origin.name, name);
+        (shared, std::cmp::Reverse(other.lines().count() - shared), is_asked)
+    };
+    files.rev().max_by_key(score).filter(|best| 2 * score(best).0 > lines.len())
 }
 
 fn programs_on(disk: &Disk) -> Vec<(String, Program)> {

@@ -7,6 +7,7 @@ use trapdoor_core::{Guest, Result};
 use trapdoor_eamon::Policy;
 use trapdoor_machine::console::Output;
 use trapdoor_machine::disk::Disk;
+use trapdoor_machine::{Fault, Stop};
 
 use super::start::Start;
 use super::targets::{self, Next};
@@ -32,6 +33,10 @@ pub struct Tracked {
 impl Tracked {
     pub fn start(mut start: Start) -> drive::Start<Self> {
         start.driver.settles = true;
+        // Listings are to show the patched game from the first.
+        if let Err(error) = start.driver.apply_patches() {
+            start.driver.block = Some(Stop::Fault(Fault(error.to_string())));
+        }
         let origin = Arc::new(Origin { name: String::new(), disks: disks_of(&start.driver.guest) });
         start.map(|typist| Self { typist, has_taken_over: false, origin, last_disk_command: None })
     }

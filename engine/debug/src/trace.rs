@@ -32,8 +32,8 @@ pub fn follow(
     mut trace: Option<Rows>,
     wants_profile: bool,
 ) -> Result<String> {
-    let programs = Programs::new(&start.driver.guest, title);
     let (mut state, events) = State::first(Tracked::start(start));
+    let programs = Programs::new(&state.guest, title);
     let mut profiles = Profiles::new(&state, &programs);
     let names_files = profiles.counts.len() > 1;
     let (mut rows, mut step) = (Vec::new(), state.steps());

@@ -1,6 +1,7 @@
 //! What Trapdoor knows of Eamon's conventions. It goes by what is on a disk, never by a table of titles.
 
 mod command;
+mod companions;
 pub mod conventions;
 mod entrance;
 pub mod game_files;

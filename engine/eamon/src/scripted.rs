@@ -30,6 +30,7 @@ pub fn start(
     let floppy = Floppy::of_image(files, &source.path, disk.clone());
     let (label, nearby) =
         (floppy.label.clone(), Nearby::beside(files, floppy.label.image.as_deref()));
+    let (first, swapped) = (floppy.clone(), keys.clone());
     let (mut start, whereabouts) = match Role::of(floppy, &nearby)? {
         Role::Adventure(adventure) if options.run.is_none() => {
             let home = master.clone().unwrap_or_else(stand_in::disk);
@@ -40,9 +41,12 @@ pub fn start(
             start.notices.tell_all(idle_flags(source, options));
             (start.map(|()| Typist::new(files, keys)), whereabouts)
         }
-        Role::Master(home) => (replay::start(source, options, keys)?, Whereabouts::at_home(&home)),
-        _ => (replay::start(source, options, keys)?, Whereabouts::default()),
+        Role::Master(home) => {
+            (replay::start_unchecked(source, options, keys)?, Whereabouts::at_home(&home))
+        }
+        _ => (replay::start_unchecked(source, options, keys)?, Whereabouts::default()),
     };
+    start.check_patches(swapped.floppies(files).chain(nearby.companions(&first)))?;
     let mut policy =
         Policy::new(nearby, Rc::new(Originals(master)), &start.notices, &label.id, &label.name);
     policy.whereabouts = whereabouts;

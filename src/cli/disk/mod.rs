@@ -13,6 +13,7 @@ Examples:
   trapdoor disk ls game.dsk
   trapdoor disk get game.dsk 'MAIN PGM' > main.bas
   trapdoor disk put game.dsk main.bas --name 'MAIN PGM' -o edited.dsk
+  trapdoor disk get game.dsk EAMON.DESC --record 12
   trapdoor disk get game.woz --all game-files
   trapdoor disk convert game.woz game.dsk";
 

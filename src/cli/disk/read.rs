@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
+use trapdoor_archive::patch::Record;
 use trapdoor_archive::{Opened, aux_type, export, type_name};
 use trapdoor_core::text::counted;
 use trapdoor_core::{Error, Result};
@@ -110,6 +111,12 @@ pub(super) struct Get {
     /// Give every sector of the file, with DOS's header and whatever follows the end
     #[arg(long, conflicts_with = "raw")]
     sectors: bool,
+    /// Give only this record of a text file, counted from 0
+    #[arg(long, value_name = "N", conflicts_with_all = ["all", "raw", "sectors", "deleted"])]
+    record: Option<u32>,
+    /// The length of its records [default: what the disk shows]
+    #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u16).range(1..))]
+    length: Option<u16>,
     /// Recover a deleted file; with --all, include them
     #[arg(long)]
     deleted: bool,
@@ -145,6 +152,11 @@ impl Get {
         let (disk, name) = (opened.disk(), &file.name);
         if file.is_folder {
             return Err(opened.error(format!("{name} is a folder; --all extracts folders")));
+        }
+        if let Some(number) = self.record {
+            let text = Record::read(opened, name, number, self.length)?.text();
+            let empty = || opened.error(format!("record {number} of {name} is empty"));
+            return text.map(String::into_bytes).ok_or_else(empty);
         }
         match (!self.raw && !self.sectors).then(|| export(file, disk)).flatten() {
             Some(export) => {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use trapdoor_archive::patch::Record;
 use trapdoor_archive::{Editor, Hints, Type};
-use trapdoor_core::files::{Location, file_name};
-use trapdoor_core::text::counted;
+use trapdoor_core::files::Location;
+use trapdoor_core::text::{counted, decode_listing};
 use trapdoor_core::{AboutFile, Dos, Error, Result};
 use trapdoor_machine::disk::image::{self, Container, Image};
 use trapdoor_machine::disk::{
@@ -13,57 +14,10 @@ use trapdoor_machine::disk::{
     prodos,
 };
 
+use crate::cli::destination::Destination;
 use crate::cli::report::remark;
 use crate::flags::choice;
 use crate::host::{self, write};
-
-/// Where a changed image goes.
-#[derive(clap::Args)]
-#[command(about = None, long_about = None)]
-struct Destination {
-    /// The new image [default: IMAGE-2, or the next number that is free]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Replace the image, in one step
-    #[arg(long, conflicts_with = "output")]
-    in_place: bool,
-    /// Replace or remove files even if they are locked, and change a write-protected image in place
-    #[arg(short, long)]
-    force: bool,
-}
-
-impl Destination {
-    fn save(self, editor: Editor) -> Result<()> {
-        let image = editor.location().path().to_owned();
-        if !self.in_place {
-            let path = self.output.unwrap_or_else(|| unused_path(&image));
-            write::new(&path, &editor.finish()?)?;
-            remark(format_args!("wrote {}", path.display()));
-            Ok(())
-        } else if editor.location().is_packed() {
-            Err(Error::file(&image, "a packed image cannot be changed in place; use --output"))
-        } else if image.metadata().about(&image)?.permissions().readonly() {
-            Err(Error::file(&image, "the file is read-only; use --output to write a copy"))
-        } else if editor.is_write_protected() && !self.force {
-            Err(Error::file(
-                &image,
-                "the disk is write-protected; use --output to write a copy, or --force",
-            ))
-        } else {
-            write::replace(&image, &editor.finish()?)
-        }
-    }
-}
-
-/// `game-2.dsk` for `game.dsk`, or the next number that is free.
-fn unused_path(image: &Path) -> PathBuf {
-    let folder = image.ancestors().skip(1).find(|above| above.is_dir()).unwrap_or(Path::new(""));
-    let name = file_name(image);
-    let name = name.strip_suffix(".gz").unwrap_or(&name);
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let mut paths = (2_u64..).map(|number| folder.join(format!("{stem}-{number}{extension}")));
-    paths.find(|path| !path.exists()).expect("the numbers do not run out")
-}
 
 fn parse_address(text: &str) -> Result<u16, &'static str> {
     let hexadecimal = text.strip_prefix('$').or_else(|| text.strip_prefix("0x"));
@@ -90,6 +44,12 @@ pub(super) struct Put {
     /// Store the bytes as they are, with no tokenizing or change of line ends
     #[arg(long)]
     raw: bool,
+    /// Replace only this record of the text file, counted from 0
+    #[arg(long, value_name = "N", conflicts_with_all = ["file_type", "address", "raw"])]
+    record: Option<u32>,
+    /// The length of its records [default: what the disk shows]
+    #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u16).range(1..))]
+    length: Option<u16>,
     /// The half of a hybrid disk that takes the files
     #[arg(long, value_parser = choice::dos(), default_value = "dos33", ignore_case = true)]
     dos: Dos,
@@ -110,6 +70,14 @@ impl Put {
             self.dos == Dos::Prodos,
             self.destination.force,
         )?;
+        if let Some(number) = self.record {
+            let (Some(name), [file]) = (&hints.name, &self.files[..]) else {
+                return Err(Error::new("--record needs --name, as in `--name EAMON.DESC`"));
+            };
+            let record = Record::read(editor.opened(), name, number, self.length)?;
+            record.replace(&mut editor, &decode_listing(&host::files().read(file)?))?;
+            return self.destination.save(editor);
+        }
         for file in &self.files {
             trapdoor_archive::put(&host::files(), &mut editor, file, &hints)?;
         }

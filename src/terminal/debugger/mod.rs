@@ -55,6 +55,7 @@ pub(super) fn run(
     terminal: &mut Terminal<impl Backend>,
     events: &Events,
 ) -> Result<bool> {
+    debugger.writer = Some(crate::host::write_for_debugger);
     let (mut face, look) = (Face::new(debugger), Look::from_environment());
     while !face.is_leaving {
         face.advance();

@@ -1,5 +1,8 @@
 //! A machine with its disks, and the loop that runs it.
 
+use std::sync::Arc;
+
+use trapdoor_interp::basic::Program;
 use trapdoor_machine::console::Output;
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
@@ -7,6 +10,7 @@ use super::input::{Event, Input};
 use crate::error::Result;
 use crate::floppy::{Drives, Floppy};
 use crate::guest::Guest;
+use crate::patch::Patches;
 
 /// More than any request for a disk.
 const REPLY_KEPT: usize = 1024;
@@ -71,6 +75,15 @@ impl Dialogue {
     }
 }
 
+/// A program in memory, before and after the edits that it has had since it was loaded.
+#[derive(Clone)]
+pub struct Edited {
+    /// As it was loaded.
+    pub before: Arc<Program>,
+    /// As the last edit left it.
+    pub after: Arc<Program>,
+}
+
 /// A machine, its disks, and why it stands.
 #[derive(Clone)]
 pub struct Driver {
@@ -84,8 +97,13 @@ pub struct Driver {
     pub dialogue: Dialogue,
     /// Whether each run goes on to the very start of the next step, as a debugger needs.
     pub settles: bool,
+    /// What is applied to each disk that it fits, from the first run on.
+    pub patches: Patches,
+    pub(super) is_patched: bool,
+    /// The programs that edits have changed, oldest first.
+    pub edited: Vec<Edited>,
     /// Whether it has been roused since it last ran.
-    is_roused: bool,
+    pub(super) is_roused: bool,
     /// What it has been given, while a history is listening.
     pub(super) log: Option<Vec<Event>>,
 }
@@ -93,8 +111,19 @@ pub struct Driver {
 impl Driver {
     /// For a machine that holds the disks of `drives`.
     pub fn new(guest: Guest, drives: Drives) -> Self {
-        let dialogue = Dialogue::default();
-        Self { guest, block: None, drives, dialogue, settles: false, is_roused: false, log: None }
+        let (dialogue, patches, edited) = Default::default();
+        Self {
+            guest,
+            block: None,
+            drives,
+            dialogue,
+            settles: false,
+            patches,
+            is_patched: false,
+            edited,
+            is_roused: false,
+            log: None,
+        }
     }
 
     /// The statements and machine instructions begun so far.
@@ -138,8 +167,11 @@ impl Driver {
         }
         self.dialogue.progress.0 += 1;
         let goes_on = event.input.apply(&mut self.guest);
-        if goes_on {
-            self.go_on();
+        match &event.input {
+            _ if goes_on => self.go_on(),
+            Input::Insert { disk, .. } => self.patch_disk(&disk.label.id),
+            Input::Edit(line) => self.edit(line),
+            _ => {}
         }
         if let Some(log) = &mut self.log {
             log.push(event);
@@ -176,6 +208,7 @@ impl Driver {
     /// Runs until `step` steps have begun, the machine is blocked with nothing to give it, or the inputs are over.
     /// It also returns after [`Output::BATCH`] bytes of output, so that a caller can pass them on.
     pub fn run_to(&mut self, step: u64, inputs: &mut impl Inputs, sink: &mut Sink) -> Result<()> {
+        self.apply_patches()?;
         // What a key or the start leads to is run even with no steps to spare, so that the next step is known.
         self.is_roused = true;
         let mut put_out = 0;

@@ -40,6 +40,8 @@ pub struct History<S> {
     /// By step. The first is the start, and none is later than the present.
     snapshots: Vec<Snapshot<S>>,
     spacing: Spacing,
+    /// Where among the events the edits are that [`Self::edit_line`] has put in.
+    edits: Vec<usize>,
 }
 
 impl<S: Inputs + Clone> History<S> {
@@ -47,7 +49,7 @@ impl<S: Inputs + Clone> History<S> {
     pub fn new(start: Start<S>, spacing: Spacing) -> Self {
         let (now, events) = Moment::first(start);
         let snapshots = vec![Snapshot { state: now.clone(), is_edited: false }];
-        Self { now, events, snapshots, spacing }
+        Self { now, events, snapshots, spacing, edits: Vec::new() }
     }
 
     /// The machine before it ran.
@@ -153,7 +155,35 @@ impl<S: Inputs + Clone> History<S> {
     pub fn rewind(&mut self, step: u64) -> Result<()> {
         self.now = self.moment_at(step)?;
         self.snapshots.truncate(self.count_up_to(step).max(1));
+        while let Some(undone) = self.edits.pop_if(|index| *index >= self.now.given) {
+            self.events.remove(undone);
+        }
         Ok(())
+    }
+
+    /// Edits a line of the program now, ahead of any events that are still to come. A refusal changes nothing.
+    pub fn edit_line(&mut self, text: &str) -> Result<()> {
+        self.now.guest.clone().edit_line(text)?;
+        let event = self.now.event(Input::Edit(text.into()));
+        self.now.give(event.input.clone());
+        self.events.insert(self.now.given, event);
+        self.edits.push(self.now.given);
+        self.now.given += 1;
+        Ok(())
+    }
+
+    /// How many edits [`Self::edit_line`] has made that have not been undone.
+    pub fn edits_made(&self) -> usize {
+        self.edits.len()
+    }
+
+    /// Runs again from the start, and gives as events all that the machine was given, also by its inputs.
+    pub fn retrace(&self) -> Result<Vec<Event>> {
+        let mut state = self.snapshots[0].state.clone();
+        state.log = Some(Vec::new());
+        state.reach(self.now.steps(), &self.events)?;
+        let past = state.log.take().into_iter().flatten().filter(|it| it.input != Input::Mark);
+        Ok(past.chain([state.event(Input::Mark)]).collect())
     }
 
     /// The last moment up to `step` at which the user changed the machine.

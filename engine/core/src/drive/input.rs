@@ -25,6 +25,8 @@ pub enum Input<D = Box<Floppy>> {
     EndOfFile,
     /// The random numbers start from this seed.
     Dice(u32),
+    /// A line of the running BASIC program is changed, added or, by its bare number, deleted.
+    Edit(String),
     /// Nothing: it marks how far the machine ran.
     Mark,
 }
@@ -71,6 +73,10 @@ impl<D> Event<D> {
         }
     }
 
+    pub(super) fn is_edit(&self) -> bool {
+        matches!(self.input, Input::Edit(_))
+    }
+
     /// The same event, with its disk in another form.
     pub fn map<T, E>(&self, form: impl FnOnce(&D) -> Result<T, E>) -> Result<Event<T>, E> {
         let input = match &self.input {
@@ -79,6 +85,7 @@ impl<D> Event<D> {
             Input::Reboot => Input::Reboot,
             Input::EndOfFile => Input::EndOfFile,
             Input::Dice(dice) => Input::Dice(*dice),
+            Input::Edit(line) => Input::Edit(line.clone()),
             Input::Mark => Input::Mark,
         };
         Ok(Event { step: self.step, waiting: self.waiting, input })

@@ -1,9 +1,11 @@
 //! A key file: each byte is a key, a line end is RETURN, and `@@disk1 PATH` swaps a disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{AboutFile, Error, Result};
 use crate::files::SharedFiles;
+use crate::floppy::Floppy;
 use crate::text::decode_marked;
 
 const RETURN: u8 = 13;
@@ -39,6 +41,12 @@ impl Keys {
     /// The images that it swaps in.
     pub fn images(&self) -> impl Iterator<Item = &Path> {
         self.swaps.iter().map(|swap| swap.image.as_path())
+    }
+
+    /// The disks in those of them that can be read.
+    pub fn floppies(&self, files: &SharedFiles) -> impl Iterator<Item = Floppy> {
+        let images = BTreeSet::from_iter(self.images());
+        images.into_iter().filter_map(|image| Floppy::read(files, image).ok())
     }
 
     /// Parses a key file. The paths of its disks are relative to `folder`.

@@ -8,9 +8,10 @@ mod history;
 mod input;
 mod key_file;
 mod moment;
+mod revising;
 mod typist;
 
-pub use driver::{Dialogue, Driver, Inputs, Sink};
+pub use driver::{Dialogue, Driver, Edited, Inputs, Sink};
 pub use history::{History, Place, Spacing};
 pub use input::{Event, Input};
 pub use key_file::Keys;

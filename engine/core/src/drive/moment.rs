@@ -9,6 +9,7 @@ use trapdoor_machine::{KeyWait, Stop};
 use super::driver::{Driver, Inputs, Sink};
 use super::input::{Event, Input};
 use crate::error::Result;
+use crate::floppy::Floppy;
 use crate::notices::Notices;
 use crate::open::Opened;
 
@@ -40,10 +41,24 @@ impl<S> Start<S> {
     }
 
     /// A program that has just been opened.
-    pub fn of(Opened { guest, drives, originals, notices, .. }: Opened, inputs: S) -> Self {
-        let start = Self { originals, ..Self::new(Driver::new(guest, drives), inputs) };
+    pub fn of(
+        Opened { guest, drives, originals, notices, patches, .. }: Opened,
+        inputs: S,
+    ) -> Self {
+        let mut start = Self { originals, ..Self::new(Driver::new(guest, drives), inputs) };
+        start.driver.patches = patches;
         start.notices.tell_all(notices);
         start
+    }
+
+    /// Refuses a patch that fits nothing which the game starts with or is given, nor any of some `others`.
+    pub fn check_patches(&self, others: impl Iterator<Item = Floppy>) -> Result<()> {
+        let given = self.events.iter().filter_map(|event| match &event.input {
+            Input::Insert { disk, .. } => Some(&**disk),
+            _ => None,
+        });
+        let floppies = self.driver.drives.disks.iter().chain(given).cloned().chain(others);
+        self.driver.patches.check(self.driver.listing(), floppies.map(|floppy| floppy.disk))
     }
 
     /// The same, with other inputs after the events.
@@ -127,6 +142,18 @@ impl<S: Inputs> Inputs for Playback<'_, S> {
             // A machine that has ended takes no keys, but may still be rebooted.
             if driver.has_ended() && matches!(event.input, Input::Key(_) | Input::EndOfFile) {
                 return Ok(());
+            }
+            if event.is_edit() {
+                // An edit needs its very moment, and a debugger's keys go on meanwhile, as they are no events.
+                let has_come = driver.steps() >= event.step
+                    && event.waiting == driver.block.is_some()
+                    && (event.waiting || !driver.is_roused);
+                if !has_come && !self.stops && self.events[*self.given..].iter().all(Event::is_edit)
+                {
+                    return self.then.feed(driver);
+                } else if !has_come && driver.block.is_none() {
+                    return Ok(());
+                }
             }
             let wait = driver.block.as_ref().map(|_| driver.wait().unwrap_or(KeyWait::Key));
             if !event.is_due(driver.steps(), wait) {

@@ -50,7 +50,10 @@ pub(crate) fn at_prompt(disk: Disk, options: &Options) -> Applesoft {
 
 /// A machine that seeds its dice, as the Eamon Master does, and runs a program from a disk.
 pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
-    if let Some(machine) = Applesoft::run_system_program(name, disk.clone()) {
+    // A system program is loaded at once, before a driver could patch it.
+    let mut patched = disk.clone();
+    options.patches.apply(&mut patched);
+    if let Some(machine) = Applesoft::run_system_program(name, patched) {
         return Ok(prepared(machine, options));
     }
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();

@@ -16,6 +16,7 @@ use crate::floppy::Drives;
 use crate::guest::Guest;
 use crate::hash::sha256;
 use crate::options::{Boot, Dos, Options};
+use crate::patch::Patches;
 use crate::source::{Content, Source};
 
 /// A machine with its program loaded.
@@ -33,13 +34,15 @@ pub struct Opened {
     pub notices: Vec<String>,
     /// What helps its player.
     pub guide: Guide,
+    /// What is to be applied to it.
+    pub patches: Patches,
 }
 
 impl Opened {
     /// A machine that is built from one file.
     fn of_file(guest: impl Into<Guest>, source: &Source) -> Self {
         let originals = vec![source.path.clone()];
-        let (drives, notices, guide) = Default::default();
+        let (drives, notices, guide, patches) = Default::default();
         Self {
             guest: guest.into(),
             drives,
@@ -47,6 +50,7 @@ impl Opened {
             originals,
             notices,
             guide,
+            patches,
         }
     }
 }
@@ -84,7 +88,7 @@ pub fn open(source: &Source, options: &Options) -> Result<Opened> {
         }
     }?;
     opened.notices.extend(idle_flags(source, options));
-    Ok(opened)
+    Ok(Opened { patches: options.patches.clone(), ..opened })
 }
 
 /// Sources come before any program in their folder that is ready built, if their extensions say what they are.

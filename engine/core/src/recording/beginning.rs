@@ -60,7 +60,9 @@ impl Beginning {
                 Error::new("the saved machine is of a kind that this release lacks")
             })?,
         };
-        Ok(loaded(Start::new(Driver::new(apple.into(), drives), ())))
+        let mut driver = Driver::new(apple.into(), drives);
+        driver.patches = options.patches.clone();
+        Ok(loaded(Start::new(driver, ())))
     }
 
     /// The same, for a program that has been opened already.

@@ -66,9 +66,10 @@ impl Recording {
     pub fn after(&self, events: &[Event], transcript_sha256: String) -> Self {
         let recorded =
             |event: &Event| event.map(|disk| Ok::<_, Infallible>(RecordedDisk::of(disk)));
-        let is_later = |event: &Event| matches!(event.input, Input::Dice(_));
+        let is_later = |event: &Event| matches!(event.input, Input::Dice(_) | Input::Edit(_));
+        let is_later = self.options.patch.is_some() || events.iter().any(is_later);
         Self {
-            trapdoor_recording: if events.iter().any(is_later) { VERSION } else { FIRST_VERSION },
+            trapdoor_recording: if is_later { VERSION } else { FIRST_VERSION },
             transcript_sha256,
             events: events.iter().flat_map(recorded).collect(),
             ..self.clone()

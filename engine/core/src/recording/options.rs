@@ -11,6 +11,7 @@ use crate::hash::sha256;
 use crate::open::fortran::is_built_in;
 use crate::open::pdp11::unix::root_hash;
 use crate::options::{Basic, Boot, Columns, Dos, Options};
+use crate::patch::Patches;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,6 +35,9 @@ pub(super) struct RecordedOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     restore_sha256: Option<String>,
     as_shipped: bool,
+    /// The text of the patches that the game was started with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
     live: bool,
     /// False in the recordings of the first release.
     infers: bool,
@@ -58,6 +62,7 @@ impl RecordedOptions {
             recipe,
             restore,
             as_shipped,
+            patches,
             live,
             before_inference,
         } = options.clone();
@@ -79,6 +84,7 @@ impl RecordedOptions {
             restore,
             restore_sha256,
             as_shipped,
+            patch: patches.text(),
             live,
             infers: !before_inference,
         })
@@ -108,6 +114,7 @@ impl RecordedOptions {
             }
             (given, recorded) => given.clone().or(recorded.clone()),
         };
+        let patches = self.patch.as_ref().map(|text| Patches::parse(text.as_bytes(), ""));
         let recipe = given.recipe.clone().or(self.recipe.clone());
         Ok(Options {
             dos,
@@ -122,6 +129,7 @@ impl RecordedOptions {
             recipe,
             restore,
             as_shipped,
+            patches: patches.transpose()?.unwrap_or_default().and(&given.patches),
             live,
             before_inference: !self.infers,
         })

@@ -121,7 +121,7 @@ impl Source {
     }
 
     /// What a listing is when it is read in the BASIC that the user named. `None` for any other file.
-    pub(crate) fn listing_in(&self, basic: Basic) -> Option<Content> {
+    pub fn listing_in(&self, basic: Basic) -> Option<Content> {
         let is_text = matches!(self.content, Content::Basic(_) | Content::BadListing(_))
             && Program::recognize(&self.bytes).is_none();
         is_text.then(|| {

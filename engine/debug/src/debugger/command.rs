@@ -34,6 +34,10 @@ impl Debugger {
         if word.is_empty() || word.starts_with('#') {
             return Ok(Reply::Rows(Vec::new()));
         }
+        if word.starts_with(|first: char| first.is_ascii_digit()) {
+            // As at BASIC's prompt, though a bare number only shows its line.
+            return self.edit_rows(line.trim()).map(Reply::Rows);
+        }
         let Some((name, form)) = help::find(word) else {
             return refuse(format_args!("there is no command `{word:.40}`; `help` lists them"));
         };
@@ -68,6 +72,11 @@ impl Debugger {
             ("delete", _) => return refuse("there is none of that number; `breaks` lists them"),
             ("print", _) => vec![format!("= {}", self.target().evaluate(self.frame, rest)?)],
             ("set", _) => self.assign(self.frame, rest).map(|()| Vec::new())?,
+            ("edit", _) => self.edit_rows(rest)?,
+            ("erase", _) => self.erase_rows(rest)?,
+            ("patch", "") => self.patch()?.lines().map(Into::into).collect(),
+            ("patch", _) => self.write_rows(rest, &self.patch()?)?,
+            ("record", _) => self.write_rows(rest, &self.recording()?)?,
             ("vars", _) => self.variable_rows(rest)?,
             ("stack", _) => self.target().frames().into_iter().map(|frame| frame.row).collect(),
             ("frame", _) => self.select_frame(rest)?,

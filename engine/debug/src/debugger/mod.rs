@@ -2,6 +2,7 @@
 
 mod backward;
 mod command;
+mod editing;
 mod forward;
 mod help;
 mod placing;
@@ -12,11 +13,13 @@ mod tests;
 use std::rc::Rc;
 
 use trapdoor_core::drive::{History, Spacing};
+use trapdoor_core::text::counted;
 use trapdoor_core::{Guest, Notices, Result};
 use trapdoor_machine::console::Screen;
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
 pub use command::Reply;
+pub use editing::Writer;
 
 use crate::halt::{Halt, Reason, Stride};
 use crate::points::Points;
@@ -51,15 +54,20 @@ pub struct Debugger {
     pub shows_output: bool,
     /// The step at which a move gives up.
     pub max_steps: u64,
+    /// How `patch` and `record` write their files, where the host has any.
+    pub writer: Option<Writer>,
+    followed: Option<editing::Followed>,
 }
 
 impl Debugger {
     /// A debugger on its way to the first statement. A program that is on no disk is called `title`.
     pub fn new(start: Start, title: &str) -> Self {
+        let followed = start.driver.listing().map(editing::Followed::new);
+        let start = Tracked::start(start);
         Self {
             programs: Programs::new(&start.driver.guest, title),
             notices: start.notices.clone(),
-            history: History::new(Tracked::start(start), SPACING),
+            history: History::new(start, SPACING),
             points: Points::default(),
             task: Some(Task::Forward(forward::Run::to_entry())),
             frame: 0,
@@ -67,6 +75,8 @@ impl Debugger {
             printed: Vec::new(),
             shows_output: false,
             max_steps: u64::MAX,
+            writer: None,
+            followed,
         }
     }
 
@@ -142,7 +152,7 @@ impl Debugger {
     /// Goes a little further on the move that was begun. `None` means that there is more to do.
     /// After [`Reason::Blocked`] it can be called again, once there are keys.
     pub fn advance(&mut self) -> Option<Halt> {
-        let mut task = self.task.take();
+        let (mut task, edits) = (self.task.take(), self.history.edits_made());
         let outcome = match &mut task {
             Some(Task::Forward(run)) => run.advance(self),
             Some(Task::Backward(search)) => {
@@ -156,6 +166,9 @@ impl Debugger {
         let halt = outcome.unwrap_or_else(|e| Some(Halt::new(Reason::Failure, e.to_string())));
         if halt.as_ref().is_none_or(|halt| halt.reason == Reason::Blocked) {
             self.task = task;
+        }
+        if let undone @ 1.. = edits - self.history.edits_made() {
+            self.notices.tell(format!("Going back has undone {}.", counted(undone, "edit")));
         }
         self.frame = 0;
         halt

@@ -95,6 +95,7 @@ impl Game {
         is_recorded: bool,
     ) -> Result<Self> {
         let subject = launch.resolve(files, data.master()?.filter(is_master), &data.notices)?;
+        subject.check_patches()?;
         Self::of(subject, data, is_recorded)
     }
 
@@ -114,7 +115,7 @@ impl Game {
 
     fn of(subject: Subject, data: DataFolder, is_recorded: bool) -> Result<Self> {
         let files = &subject.nearby.files;
-        let disks = Rc::new(SharedDisks::new(data.clone()));
+        let disks = Rc::new(SharedDisks::new(data.clone(), subject.options.patches.clone()));
         let Subject { nearby, key, title, .. } = &subject;
         let origin = (Beginning::Prompt, Options::default());
         let mut game = Self {

@@ -1,10 +1,12 @@
 //! Keeps track of which of a game's writes to its disks other games can see.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
 use trapdoor_core::merge::Merge;
-use trapdoor_core::{Drives, Floppy, Result};
+use trapdoor_core::patch::Patches;
+use trapdoor_core::{Drives, Floppy, Result, sha256};
 use trapdoor_eamon::DiskSupply;
 use trapdoor_machine::disk::{Disk, Overlay};
 
@@ -12,13 +14,19 @@ use crate::saves::DataFolder;
 
 pub(super) struct SharedDisks {
     data: DataFolder,
+    patches: Patches,
     /// Each disk as it was when the game's changes were last shared.
     shared: RefCell<HashMap<String, Disk>>,
 }
 
 impl DiskSupply for SharedDisks {
     fn latest(&self, mut floppy: Floppy) -> Result<Floppy> {
-        if let Some(kept) = self.data.disk(&floppy.label.id)? {
+        let mut kept = self.data.disk(&self.as_kept(&floppy).label.id)?;
+        // A patched Master begins with the player's characters. A saved adventure would not suit a patched program.
+        if kept.is_none() && !self.patches.is_empty() && super::is_master(&floppy) {
+            kept = self.data.disk(&floppy.label.id)?;
+        }
+        if let Some(kept) = kept {
             let is_mended = floppy.label.image.is_none() && !kept.disk.has_same_base(&floppy.disk);
             floppy.disk =
                 if is_mended { carried_over(&kept.disk, &floppy.disk) } else { kept.disk };
@@ -44,8 +52,23 @@ fn carried_over(earlier: &Disk, edition: &Disk) -> Disk {
 }
 
 impl SharedDisks {
-    pub(super) fn new(data: DataFolder) -> Self {
-        Self { data, shared: RefCell::default() }
+    pub(super) fn new(data: DataFolder, patches: Patches) -> Self {
+        Self { data, patches, shared: RefCell::default() }
+    }
+
+    /// A patched game keeps its disks under other ids, so that the original never gets the patch.
+    /// It shares only a Master that no patch is for.
+    fn as_kept<'a>(&self, floppy: &'a Floppy) -> Cow<'a, Floppy> {
+        let Some(patches) = self.patches.text() else { return Cow::Borrowed(floppy) };
+        let mut image = floppy.disk.clone();
+        let is_patched =
+            image.set_overlay(Overlay::default()).is_err() || self.patches.apply(&mut image);
+        let mut kept = floppy.clone();
+        if is_patched || !super::is_master(floppy) {
+            kept.label.id = sha256(kept.label.id + &patches);
+            kept.label.name += " (patched)";
+        }
+        Cow::Owned(kept)
     }
 
     fn note_shared(&self, id: &str, disk: &Disk) {
@@ -75,7 +98,7 @@ impl SharedDisks {
     /// Shares the changes to these disks.
     pub(super) fn share(&self, drives: &Drives) -> Result<()> {
         for (floppy, before) in self.changed(drives) {
-            self.data.publish(floppy, &before, Merge::Changes)?;
+            self.data.publish(&self.as_kept(floppy), &before, Merge::Changes)?;
             self.note_shared(&floppy.label.id, &floppy.disk);
         }
         Ok(())
@@ -94,9 +117,8 @@ impl SharedDisks {
     /// Takes up the disks of an older state. Other games lose nothing that was written since.
     pub(super) fn adopt(&self, drives: &Drives) -> Result<()> {
         self.take_up(drives, &BTreeMap::new());
-        drives
-            .disks
-            .iter()
-            .try_for_each(|floppy| self.data.publish(floppy, &floppy.disk, Merge::Missing))
+        drives.disks.iter().try_for_each(|floppy| {
+            self.data.publish(&self.as_kept(floppy), &floppy.disk, Merge::Missing)
+        })
     }
 }

@@ -25,6 +25,7 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
         root,
         recipe,
         as_shipped,
+        patches,
         columns: _,
         seed: _,
         restore: _,
@@ -40,6 +41,7 @@ fn telling(options: &Options) -> Vec<(&'static str, Value)> {
         ("root", json!(root)),
         ("recipe", json!(recipe)),
         ("as_shipped", json!(as_shipped)),
+        ("patch", json!(patches.text())),
     ]
 }
 

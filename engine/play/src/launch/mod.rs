@@ -1,6 +1,7 @@
 //! What the player asks to play.
 
 mod key;
+mod patched;
 mod resolve;
 mod subject;
 

@@ -51,6 +51,7 @@ pub(super) fn open(source: &Source, options: &Options) -> Result<Opened> {
     let sources = compiled.keys().flat_map(|name| build.folder.find(name));
     let originals = sources.chain(recipe.path.clone()).chain(build.named.take()).collect();
     Ok(Opened {
+        patches: Default::default(),
         guest: machine.into(),
         drives: Default::default(),
         built_from,

@@ -57,7 +57,15 @@ pub(crate) fn open(source: &Source, options: &Options) -> Result<Opened> {
     })?;
     let (guest, drives, notices) =
         (seeded(runtime, options).into(), Default::default(), Vec::new());
-    Ok(Opened { guest, drives, built_from, originals, notices, guide: Default::default() })
+    Ok(Opened {
+        guest,
+        drives,
+        built_from,
+        originals,
+        notices,
+        guide: Default::default(),
+        patches: Default::default(),
+    })
 }
 
 impl Volume {
