@@ -5,7 +5,6 @@
 #![no_main]
 
 use trapdoor_fuzz::{apple, drive, parts};
-use trapdoor_machine::Machine;
 
 const STEPS: u64 = 600;
 
@@ -15,12 +14,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(mut machine) = apple::start(program, code, choice & 1 == 1) else { return };
     let (mut first_keys, later_keys) = keys.split_at(keys.len() / 2);
     drive(&mut machine, u64::from(choice), &mut first_keys);
-
-    let restored = apple::restore(&apple::store(&machine)).unwrap();
-    let keys = [first_keys, later_keys].concat();
-    let [cloned, restored] = [machine.clone(), restored].map(|mut machine| {
-        let text = drive(&mut machine, STEPS, &mut &keys[..]);
-        (text.escape_ascii().to_string(), machine.screen().text(), machine.steps())
-    });
-    assert_eq!(cloned, restored);
+    apple::go_on_both_ways(machine, STEPS, &[first_keys, later_keys].concat());
 });

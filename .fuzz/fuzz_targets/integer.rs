@@ -8,7 +8,6 @@
 use trapdoor_fuzz::{apple, drive, parts};
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::integer::listing::Program;
-use trapdoor_machine::Machine;
 use trapdoor_machine::disk::dos33;
 
 const STEPS: u64 = 600;
@@ -30,12 +29,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let _ = (seen.statement(), seen.frames().count(), seen.variables().count());
         let _ = seen.value_of_expression(&String::from_utf8_lossy(later_keys));
     }
-
-    let restored = apple::restore(&apple::store(&machine)).unwrap();
-    let keys = [first_keys, later_keys].concat();
-    let [cloned, restored] = [machine.clone(), restored].map(|mut machine| {
-        let text = drive(&mut machine, STEPS, &mut &keys[..]);
-        (text.escape_ascii().to_string(), machine.screen().text(), machine.steps())
-    });
-    assert_eq!(cloned, restored);
+    apple::go_on_both_ways(machine, STEPS, &[first_keys, later_keys].concat());
 });

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::listing::Program;
+use trapdoor_machine::Machine;
 use trapdoor_machine::apple2::scratch_volume;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 
@@ -35,4 +36,17 @@ pub fn start(program: &[u8], code: &[u8], under_prodos: bool) -> Option<Applesof
         dos33::write_file(&mut disk, &name, dos33::FileType::Binary, CODE_ADDRESS, code).ok()?;
     }
     Applesoft::run_program(&program, disk).ok()
+}
+
+/// Checks that a machine that is stored goes on for `steps` just as its clone does, and gives the clone.
+pub fn go_on_both_ways(machine: Applesoft, steps: u64, keys: &[u8]) -> Applesoft {
+    let restored = restore(&store(&machine)).expect("what was stored is sound");
+    let mut both = [machine, restored];
+    let [cloned, restored] = both.each_mut().map(|machine| {
+        let text = crate::drive(machine, steps, &mut &keys[..]);
+        (text.escape_ascii().to_string(), machine.screen().text(), machine.steps())
+    });
+    assert_eq!(cloned, restored);
+    let [machine, _] = both;
+    machine
 }

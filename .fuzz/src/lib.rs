@@ -2,6 +2,7 @@
 
 mod altered;
 pub mod apple;
+pub mod specimens;
 
 pub use altered::alter;
 use trapdoor_machine::{Machine, Stop};
