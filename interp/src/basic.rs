@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::applesoft::analysis::{Analyser, Analysis};
 use crate::applesoft::listing as applesoft;
 use crate::integer::{self, listing as integer_listing};
+pub use crate::listing_error::ListingError;
 
 /// One of the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,24 +47,6 @@ impl Basic {
 pub enum Program {
     Applesoft(applesoft::Program),
     Integer(integer_listing::Program),
-}
-
-/// Why a text is no program.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum ListingError {
-    #[error(transparent)]
-    Applesoft(#[from] applesoft::ListingError),
-    #[error(transparent)]
-    Integer(#[from] integer_listing::ListingError),
-}
-
-impl ListingError {
-    /// Whether the text is no listing at all.
-    pub fn has_no_lines(&self) -> bool {
-        *self == applesoft::ListingError::NoLines.into()
-            || *self == integer_listing::ListingError::NoLines.into()
-    }
 }
 
 /// One line of a [`Program`].

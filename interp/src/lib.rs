@@ -6,5 +6,6 @@ pub mod applesoft;
 pub mod basic;
 pub mod fortran;
 pub mod integer;
+mod listing_error;
 pub mod pasted;
 mod revision;

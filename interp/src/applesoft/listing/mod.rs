@@ -7,7 +7,7 @@ mod read;
 mod unwrap;
 mod write;
 
-pub use read::ListingError;
+pub use crate::listing_error::ListingError;
 pub(crate) use read::read_line;
 
 /// Where a program normally starts in memory.

@@ -7,33 +7,10 @@ use super::{HEADER, LAST_LINE_NUMBER, ORIGIN, Program};
 use crate::applesoft::scan::line_number;
 use crate::applesoft::token::Token;
 use crate::applesoft::tokenizer::{Origin, tokenize};
+use crate::listing_error::{ListingError, MAX_TEXT_MEGABYTES, MOST_BYTES};
 use crate::pasted;
 
 const PROMPT: char = ']';
-/// What DOS can record as a program's length.
-const MOST_BYTES: usize = 0xFFFF;
-/// Room for the longest program with every byte a keyword.
-const MAX_TEXT_MEGABYTES: usize = 1;
-
-/// Why a text is no program. A row is a line of the file, counted from 1.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum ListingError {
-    #[error("no line starts with a line number")]
-    NoLines,
-    #[error("row {row} has no line number; add one, or join it to the row above")]
-    Unnumbered { row: usize },
-    #[error("row {row} has a line number above {LAST_LINE_NUMBER}; renumber it")]
-    NumberTooHigh { row: usize },
-    #[error("row {row} has {character:?}, which an Apple II lacks; replace it")]
-    Character { row: usize, character: char },
-    #[error("row {row} needs hexadecimal numbers, as in `#origin 4001` or `#tail 00 00`")]
-    Directive { row: usize },
-    #[error("the program is longer than an Apple II's 64K")]
-    TooLong,
-    #[error("larger than the limit of {MAX_TEXT_MEGABYTES} MB for a listing")]
-    TooMuchText,
-}
 
 struct Typed {
     number: u16,
@@ -120,7 +97,7 @@ impl Reader {
         let (rest, number) = line_number(text.as_bytes());
         let highest = if self.unsorted { u16::MAX } else { LAST_LINE_NUMBER };
         if number > highest.into() {
-            return Err(ListingError::NumberTooHigh { row: entry.row });
+            return Err(ListingError::NumberTooHigh { row: entry.row, highest });
         }
         let (tokens, link) = (tokenize(rest, origin), self.next_link.take());
         self.lines.push(Typed { number: number as u16, tokens, link });

@@ -64,7 +64,7 @@ fn a_remark_may_have_characters_that_an_apple_lacks() {
 fn a_bad_listing_names_its_row() {
     let error = |text| Program::from_listing(text).unwrap_err();
     assert_eq!(error("10 END\nPRINT"), ListingError::Unnumbered { row: 2 });
-    assert_eq!(error("\n64000 END"), ListingError::NumberTooHigh { row: 2 });
+    assert_eq!(error("\n64000 END"), ListingError::NumberTooHigh { row: 2, highest: 63999 });
     assert_eq!(error("1 ?\"é"), ListingError::Character { row: 1, character: 'é' });
     assert_eq!(error("#origin here"), ListingError::Directive { row: 1 });
     assert_eq!(error("Dear reader"), ListingError::NoLines);

@@ -6,7 +6,7 @@ mod tests;
 mod unwrap;
 mod write;
 
-pub use read::ListingError;
+pub use crate::listing_error::ListingError;
 pub(crate) use read::read_line;
 pub(super) use read::unescaped;
 

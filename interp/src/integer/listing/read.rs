@@ -9,32 +9,8 @@ use super::{Program, stored_line, write};
 use crate::integer::error::BasicError;
 use crate::integer::grammar::{self, Origin, Typed};
 use crate::integer::token::{Item, Token, items};
+use crate::listing_error::{ListingError, MAX_TEXT_MEGABYTES, MOST_BYTES};
 use crate::pasted;
-
-/// What DOS can record as a program's length.
-const MOST_BYTES: usize = 0xFFFF;
-/// Room for the longest program with every byte a keyword.
-const MAX_TEXT_MEGABYTES: usize = 1;
-
-/// Why a text is no program. A row is a line of the file, counted from 1.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum ListingError {
-    #[error("no line starts with a line number")]
-    NoLines,
-    #[error("row {row} has no line number; add one, or join it to the row above")]
-    Unnumbered { row: usize },
-    #[error("row {row} has {character:?}, which an Apple II lacks; replace it")]
-    Character { row: usize, character: char },
-    #[error("row {row} is not Integer BASIC, which would refuse it with {error}; {advice}")]
-    Refused { row: usize, error: String, advice: &'static str },
-    #[error("row {row} needs bytes in hexadecimal, as in `#tail 4C 00 08`")]
-    Directive { row: usize },
-    #[error("the program is longer than an Apple II's 64K")]
-    TooLong,
-    #[error("larger than the limit of {MAX_TEXT_MEGABYTES} MB for a listing")]
-    TooMuchText,
-}
 
 #[derive(Default)]
 struct Reader {
