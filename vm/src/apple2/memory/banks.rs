@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use super::{Memory, SIZE};
+use super::Memory;
 
 pub(super) const HIDDEN_SIZE: usize = 0x1_4000;
 
@@ -283,18 +283,15 @@ impl Memory {
         pages.is_plain[guarded].fill(false);
     }
 
-    /// Puts bytes in the ROM, which is where they stay if the language card is in front of it.
+    /// Puts whole pages, or a part of one, in the ROM. They stay there if the language card is in front of it.
     pub(in crate::apple2) fn burn(&mut self, address: u16, bytes: &[u8]) {
-        // Every start comes this way, with the whole ROM.
-        if self.pages.shown == Banking::default()
-            && self.watchers.is_empty()
-            && let Some(rom) = self.bytes[usize::from(address)..SIZE].get_mut(..bytes.len())
-        {
-            return rom.copy_from_slice(bytes);
-        }
-        for (address, &byte) in (address..=u16::MAX).zip(bytes) {
+        for (address, page) in (address..=u16::MAX).step_by(256).zip(bytes.chunks(256)) {
             let place = region_of(address).map(|region| self.pages.place(region, Bank::MAIN));
-            self.set_byte_in(place.unwrap_or(FLAT), address, byte);
+            let rom = match place.unwrap_or(FLAT) {
+                FLAT => &mut self.bytes[address.into()..],
+                place => &mut self.hidden_store()[Bank(place).index(address.into())..],
+            };
+            rom[..page.len()].copy_from_slice(page);
         }
     }
 }
