@@ -38,6 +38,12 @@ addresses! {
     RWTS = 0xBD00 "Reads or writes a sector."
     END = 0xC000 "The end of DOS."
 
+    HEAD_TRACK = 0x0478 "The track that the head is on. RWTS keeps its state beside the text screen."
+    DRIVE_1_HALF_TRACK = 0x047E "Twice that, for drive 1 of slot 6."
+    SEEKS_LEFT = 0x04F8 "How often RWTS may still look for the track."
+    READS_LEFT = 0x0578 "How often it may still look for the sector."
+    HEAD_SLOT = 0x05F8 "The slot that it used last, times 16."
+    RECALIBRATIONS_LEFT = 0x06F8 "How often it may still start again from track 0."
     FIRST_BUFFER = 0x9D00 "The address of the first file buffer's name."
     ADDRESSES = 0x9D02 "The addresses of the hooks, the names, the length, DOS itself and PARAMETERS."
     COMMAND_NAMES = 0xA884 "The commands, each with bit 7 set in its last letter."

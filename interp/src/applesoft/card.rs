@@ -3,7 +3,7 @@
 use trapdoor_machine::Machine;
 use trapdoor_machine::apple2::key;
 use trapdoor_machine::disk::Disk;
-use trapdoor_roms::{dos, integer};
+use trapdoor_roms::{dos, integer, zp};
 
 use super::{Applesoft, TooLarge};
 use crate::integer::Integer;
@@ -14,6 +14,8 @@ use crate::integer::listing::Program;
 const MONITOR: u16 = 0xF800;
 /// A real one's program starts below the rows that clearing the screen and typing RUN have taken.
 const FIRST_ROW: u8 = 2;
+/// Where loading this BASIC from the System Master leaves the head: the track, and RWTS's tries left.
+const AFTER_LOADING: (u8, u8) = (6, 38);
 const CARD: u16 = 0xD000;
 
 impl Applesoft {
@@ -43,6 +45,7 @@ impl Applesoft {
         basic.run(0);
         basic.take_output();
         basic.apple.select_integer();
+        basic.apple.leave_head(AFTER_LOADING);
         basic.apple.cpu.pc = dos::COLD;
         basic
     }
@@ -62,6 +65,8 @@ impl Applesoft {
         }
         let apple = &mut basic.apple;
         apple.home();
+        apple.move_to_row(FIRST_ROW - 1);
+        apple.memory.write(apple.memory.word(zp::BASL), &b">RUN".map(|it| it | key::HIGH_BIT));
         apple.move_to_row(FIRST_ROW);
         apple.keyboard.press(key::RETURN);
         apple.keyboard.clear_strobe();

@@ -40,7 +40,7 @@ impl Integer<'_> {
     pub(super) fn go_on_at(&mut self, line: u16, place: u16) -> Flow {
         self.set_word(zp::PR, line);
         self.set_word(zp::PX, place);
-        self.set_flag(zp::RUNFLAG, true);
+        self.set_byte(zp::RUNFLAG, u8::MAX);
         self.set_byte(zp::XSAVE, NO_NOUNS);
         self.apple.cpu.s = NONE_WAITING;
         if self.apple.keyboard.waiting() == Some(key::BREAK) {

@@ -104,7 +104,8 @@ impl Integer<'_> {
 fn listed(number: u16, bytes: &[u8]) -> (Vec<Piece>, usize) {
     let mut listed: Vec<Piece> = pieces(&format!("{number:5}")).collect();
     listed.extend([Piece::Wrap(MARGIN), Piece::Character(key::SPACE)]);
-    let (mut follows_space, mut follows_text, mut length) = (true, false, bytes.len());
+    // The first item has had its look at the margin, ahead of that space.
+    let (mut follows_space, mut follows_text, mut length) = (true, true, bytes.len());
     for (item, end) in items(bytes) {
         if !follows_text && !matches!(item, Item::Text(_)) {
             listed.push(Piece::Wrap(MARGIN));

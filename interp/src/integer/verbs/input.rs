@@ -45,6 +45,7 @@ impl Integer<'_> {
     /// The whole of the reply must be sound before any of it is taken.
     pub(in crate::integer) fn take_number(&mut self) -> Flow {
         let (reply, start) = (self.reply()?, usize::from(self.byte(zp::TXTNDX)));
+        self.set_byte(zp::RUNFLAG, u8::MAX);
         match grammar::numbers(reply.get(start..).unwrap_or_default()) {
             Ok(numbers) => {
                 let (number, end) = numbers[0];
@@ -53,6 +54,8 @@ impl Integer<'_> {
                 self.assign()
             }
             Err(error) => {
+                // So DOS takes the next reply for a command, if it can.
+                self.set_flag(zp::RUNFLAG, false);
                 self.call(entry::INPUT_ASK, |basic| {
                     basic.say(&format!("\x07{error}\rRETYPE LINE\r"))
                 })?;

@@ -14,6 +14,8 @@ use crate::disk::dos33::{self, FileType};
 
 const CONTROL_D: u8 = 0x84;
 const USUAL_BUFFERS: u8 = 3;
+/// The track of the catalog, which a boot reads last, and the tries that RWTS had left there.
+const AFTER_BOOT: (u8, u8) = (17, 33);
 /// The jumps in page 3, by their offset from its vectors.
 const VECTORS: [(u16, u16); 5] = [
     (0x00, dos::WARM),
@@ -37,9 +39,24 @@ impl Apple2 {
         let [low, high] = dos::WARM.to_le_bytes();
         self.memory.set_array(dos::SOFTEV, [low, high, high ^ 0xA5]);
         self.lay_out_dos();
+        self.leave_head(AFTER_BOOT);
         self.memory.set_byte(dos::SLOT, DISK_SLOT);
         self.memory.set_byte(dos::DRIVE, 1);
         self.start_dos_cold()
+    }
+
+    /// Sets RWTS's state, which SCRN and PEEK find beside the screen, as a read without errors leaves it.
+    pub fn leave_head(&mut self, (track, reads_left): (u8, u8)) {
+        for (address, value) in [
+            (dos::HEAD_TRACK, track),
+            (dos::DRIVE_1_HALF_TRACK, 2 * track),
+            (dos::SEEKS_LEFT, 4),
+            (dos::READS_LEFT, reads_left),
+            (dos::HEAD_SLOT, DISK_SLOT << 4),
+            (dos::RECALIBRATIONS_LEFT, 2),
+        ] {
+            self.memory.set_byte(address, value);
+        }
     }
 
     /// Keeps the next start from running the disk's greeting program.
