@@ -17,30 +17,11 @@ const WORN: i64 = -999;
 /// Among a member's fields.
 const GOLD_FIELD: usize = 15;
 
-struct Tables {
-    monster_names: &'static str,
-    monsters: &'static str,
-    artifact_names: &'static str,
-    artifacts: &'static str,
-    weapon: usize,
-}
-
-const TABLES: [Tables; 2] = [
-    Tables {
-        monster_names: "MN$",
-        monsters: "MD%",
-        artifact_names: "AN$",
-        artifacts: "AD%",
-        weapon: 9,
-    },
-    Tables {
-        monster_names: "M$",
-        monsters: "M%",
-        artifact_names: "A$",
-        artifacts: "A%",
-        weapon: 8,
-    },
-];
+/// Each before version 7, and from it. Some programs mix the two.
+const MONSTER_NAMES: [&str; 2] = ["MN$", "M$"];
+const MONSTERS: [&str; 2] = ["MD%", "M%"];
+const ARTIFACT_NAMES: [&str; 2] = ["AN$", "A$"];
+const ARTIFACTS: [&str; 2] = ["AD%", "A%"];
 
 /// A character at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,33 +51,35 @@ fn strings(machine: &Applesoft, name: &str) -> Vec<String> {
 impl Hero {
     /// A character who is out. In a program with tables of its own, they are as they set out.
     pub fn on_adventure(machine: &Applesoft, member: &Member) -> Self {
-        let is_theirs = |tables: &&Tables| {
-            !text(machine, &format!("{}(0)", tables.monster_names)).is_empty()
-                && number(machine, &format!("{}(0,1)", tables.monsters)) > 0
-        };
-        let Some(tables) = TABLES.iter().find(is_theirs) else { return Self::of_record(member) };
-        let own = |column: usize| number(machine, &format!("{}(0,{column})", tables.monsters));
+        let is_there = |name: &&str| matches!(machine.array(&format!("{name}()")), Some(Ok(_)));
+        let table = |names: [&'static str; 2]| names.into_iter().find(is_there).unwrap_or(names[0]);
+        let [monster_names, monsters, artifact_names, artifacts] =
+            [MONSTER_NAMES, MONSTERS, ARTIFACT_NAMES, ARTIFACTS].map(table);
+        let own = |column: usize| number(machine, &format!("{monsters}(0,{column})"));
+        if text(machine, &format!("{monster_names}(0)")).is_empty() || own(1) <= 0 {
+            return Self::of_record(member);
+        }
+        let weapon = own(if monster_names == MONSTER_NAMES[0] { 9 } else { 8 });
         let (hardiness, wounds) = (own(1), own(13));
         let mut facts =
             vec![("Health", format!("{}/{hardiness}", hardiness - wounds.clamp(0, hardiness)))];
         let others = [
             ("Agility", own(2)),
-            ("Charisma", number(machine, "CH")),
+            ("Charisma", number(machine, "CH").max(number(machine, "CH%"))),
             ("Gold", number(machine, "GO")),
         ];
         facts.extend(others.map(|(label, value)| (label, value.to_string())));
         let carried = |(artifact, name): (i64, String)| match number(
             machine,
-            &format!("{}({artifact},4)", tables.artifacts),
+            &format!("{artifacts}({artifact},4)"),
         ) {
             _ if name.is_empty() => None,
-            CARRIED if artifact == own(tables.weapon) => Some(format!("{name} (ready)")),
+            CARRIED if artifact == weapon => Some(format!("{name} (ready)")),
             CARRIED => Some(name),
             WORN => Some(format!("{name} (worn)")),
             _ => None,
         };
-        let carried =
-            (0..).zip(strings(machine, tables.artifact_names)).skip(1).filter_map(carried);
+        let carried = (0..).zip(strings(machine, artifact_names)).skip(1).filter_map(carried);
         Self { name: member.name().into(), facts, carried: carried.collect() }
     }
 
@@ -140,7 +123,7 @@ pub fn verbs(machine: &Applesoft) -> Vec<String> {
 
 /// The names of an adventure's monsters and artifacts.
 pub fn things(machine: &Applesoft) -> Vec<String> {
-    let arrays = TABLES.iter().flat_map(|tables| [tables.monster_names, tables.artifact_names]);
+    let arrays = MONSTER_NAMES.into_iter().chain(ARTIFACT_NAMES);
     arrays.flat_map(|name| strings(machine, name)).collect()
 }
 

@@ -62,7 +62,7 @@ pub(crate) fn name_in(text: &str) -> String {
 /// Eamon's names often end with their exits, as in `IN A HALL. (N/S)`.
 pub(super) fn without_exits(name: &str) -> (&str, Vec<Direction>) {
     let listed = || {
-        let (name, list) = name.strip_suffix(')')?.rsplit_once('(')?;
+        let (name, list) = name.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
         let exits = list.split(['/', ',', ' ', '-']).filter(|exit| !exit.is_empty());
         Some((
             name.trim_end_matches(['.', ' ']),
@@ -74,8 +74,14 @@ pub(super) fn without_exits(name: &str) -> (&str, Vec<Direction>) {
 
 /// The key words of a name.
 pub(super) fn label(name: &str) -> String {
-    let clause = name.split([',', ';', '(']).next().unwrap_or_default();
-    let words = clause.split(' ').skip_while(|word| is_among(word, LEADING));
+    let clause = name.split([',', ';', '(', '[']).next().unwrap_or_default();
+    // A full stop after a letter or two marks an abbreviation.
+    let is_end = |&(at, _): &(usize, &str)| {
+        clause[..at].rsplit(' ').next().is_some_and(|word| word.len() > 3)
+    };
+    let clause =
+        &clause[..clause.match_indices(". ").find(is_end).map_or(clause.len(), |(at, _)| at)];
+    let words = clause.split_whitespace().skip_while(|word| is_among(word, LEADING));
     // An early AND joins adjectives.
     let goes_on = |(number, word): &(usize, &str)| {
         !is_among(word, TRAILING) && (*number < 2 || !is_among(word, "and"))
@@ -84,7 +90,14 @@ pub(super) fn label(name: &str) -> String {
     let words: Vec<_> = words.filter(|word| !is_among(word, "a an the")).collect();
     let label = if words.is_empty() { name.to_owned() } else { words.join(" ") };
     let is_shouted = !label.contains(|letter: char| letter.is_ascii_lowercase());
-    let mut label = if is_shouted { label.to_ascii_lowercase() } else { label };
+    let is_bearing = |word: &str| {
+        word.split(['/', '-', '.'])
+            .all(|part| part.len() < 3 && (part.is_empty() || Direction::parse(part).is_some()))
+    };
+    let quiet = |word: &str| {
+        if is_shouted && !is_bearing(word) { word.to_ascii_lowercase() } else { word.into() }
+    };
+    let mut label = label.split(' ').map(quiet).collect::<Vec<_>>().join(" ");
     label.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     label
 }
@@ -110,6 +123,11 @@ mod tests {
             (&*name, &*label(&name)),
             ("You are in a narrow passage, which ends", "Narrow passage")
         );
+    }
+
+    #[test]
+    fn a_label_keeps_its_bearings_in_capitals_and_ends_with_its_sentence() {
+        assert_eq!(label("AT THE N. END OF A LONG E/W HALL. LOOK OUT"), "N. end of long E/W hall");
     }
 
     #[test]

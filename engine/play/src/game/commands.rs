@@ -16,15 +16,37 @@ const PAUSES: [&str; 7] =
 const STEPS_AHEAD: u64 = 20_000;
 
 impl Game {
+    /// How the machine waits, where a program that gathers a line key by key counts as reading a line.
+    pub(crate) fn wait(&self) -> Option<KeyWait> {
+        let wait = self.driver().wait();
+        if wait == Some(KeyWait::Key) && self.gathers_line { Some(KeyWait::Line) } else { wait }
+    }
+
+    /// Finds out what the wait that the machine has come to is for.
+    pub(crate) fn examine_wait(&mut self) {
+        let Driver { guest, dialogue, .. } = self.driver();
+        self.gathers_line = self.driver().wait() == Some(KeyWait::Key)
+            && dialogue.is_between_turns
+            && gathers_line(guest.clone());
+    }
+
+    /// A key that a program left in the keyboard begins its next line, and that is a new turn all the same.
+    pub(super) fn note_stray_key(&mut self) {
+        let is_in_line = self.driver().wait() == Some(KeyWait::RestOfLine);
+        let dialogue = &mut self.history.now.dialogue;
+        dialogue.is_between_turns |= is_in_line && dialogue.reply.contains(&b'\n');
+    }
+
     /// Lets undo come back to before a command, and notes what the command is.
     pub(super) fn note_key(&mut self, key: u8) {
         self.undone.clear();
         if self.driver().dialogue.is_between_turns {
-            self.is_in_command = !only_goes_on(self.driver(), key);
+            self.is_in_command = self.gathers_line || !only_goes_on(self.driver(), key);
             if self.is_in_command {
                 self.mark_turn();
             }
         }
+        self.gathers_line = false;
         let Some(turn) = self.turns.last_mut().filter(|_| self.is_in_command) else { return };
         match key {
             b'\x08' => drop(turn.command.pop()),
@@ -56,7 +78,7 @@ fn only_goes_on(driver: &Driver, key: u8) -> bool {
     let says_any = |words: &[&str]| words.iter().any(|word| prompt.contains(word));
     let is_question = says_any(&["?", "Y/N"]);
     match driver.wait() {
-        Some(KeyWait::Line) => {
+        Some(KeyWait::Line | KeyWait::RestOfLine) => {
             key == b'\r'
                 && says_any(&["PRESS", "HIT ", "PUSH"])
                 && says_any(&["RETURN", "ENTER", "KEY"])
@@ -68,6 +90,18 @@ fn only_goes_on(driver: &Driver, key: u8) -> bool {
         }
         _ => prompt.contains("ANY KEY") && driver.wait() != Some(KeyWait::Prompt),
     }
+}
+
+/// Whether it echoes a whole word and does nothing else.
+fn gathers_line(mut guest: Guest) -> bool {
+    b"QZQZQZQZ".iter().all(|&key| {
+        guest.press(key);
+        let stop = guest.run(STEPS_AHEAD);
+        let mut echo = guest.take_output().text;
+        // It may draw a cursor of its own.
+        echo.retain(|byte| byte.is_ascii_alphanumeric() || *byte == b'\n');
+        stop == Stop::WantsKey(KeyWait::Key) && echo.eq_ignore_ascii_case(&[key])
+    })
 }
 
 fn is_as_good_as_a_space(guest: &Guest, key: u8) -> bool {

@@ -68,6 +68,8 @@ pub(crate) struct Game {
     undone: Vec<Undone>,
     /// Whether keys are still part of the last turn's command.
     is_in_command: bool,
+    /// Whether the present wait for a single key is for the first of a line.
+    gathers_line: bool,
     transcript: TranscriptHash,
     /// What the first machine of this game was made from, and with which options.
     origin: (Beginning, Options),
@@ -132,6 +134,7 @@ impl Game {
             turns: Vec::new(),
             undone: Vec::new(),
             is_in_command: false,
+            gathers_line: false,
             transcript: TranscriptHash::default(),
             origin,
             key_log: KeyLog::default(),
@@ -180,7 +183,7 @@ impl Game {
         self.history = History::new(start, SPACING);
         (self.origin, self.policy.whereabouts) = ((beginning, options), whereabouts);
         (self.turns, self.undone, self.transcript, self.key_log) = Default::default();
-        (self.standing, self.side, self.is_in_command) = Default::default();
+        (self.standing, self.side, self.is_in_command, self.gathers_line) = Default::default();
         self.phase = Phase::Playing;
         Ok(())
     }
@@ -215,6 +218,7 @@ impl Game {
             output.text = [guide.errata_in_brief().as_bytes(), rest].concat();
         }
         self.note_crash(&output);
+        self.note_stray_key();
         self.scrollback.add(&output.text);
         self.policy.observe(&self.history.now, &output);
         Ok(output)

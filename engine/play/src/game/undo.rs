@@ -127,6 +127,7 @@ impl Game {
             self.adopt_disks();
         }
         self.is_in_command = false;
+        self.examine_wait();
         self.refresh_side();
     }
 }

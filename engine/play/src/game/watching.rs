@@ -96,12 +96,12 @@ impl Game {
     fn room(&self) -> Option<RoomId> {
         let driver = self.driver();
         match &driver.guest {
-            _ if driver.wait() != Some(KeyWait::Line) => None,
+            _ if !matches!(self.wait(), Some(KeyWait::Line | KeyWait::RestOfLine)) => None,
             Guest::Apple(apple) => {
                 let number = world::current_room(apple)?;
                 // An introduction may use the variable for something else.
-                let is_eamon =
-                    self.policy.whereabouts.away.is_some() && world::room_count(apple).is_some();
+                let is_eamon = self.policy.whereabouts.away.is_some()
+                    && (world::room_count(apple).is_some() || !hero::things(apple).is_empty());
                 (is_eamon || !hero::verbs(apple).is_empty()).then_some(())?;
                 let disk = driver.drives.inserted[0].as_ref()?;
                 Some((disk.chars().take(8).collect(), number.into()))

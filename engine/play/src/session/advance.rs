@@ -153,7 +153,7 @@ impl Session {
     }
 
     fn deliver(&mut self) {
-        let (driver, wait) = (self.game.driver(), self.wait());
+        let (driver, wait) = (self.game.driver(), self.game.wait());
         if std::mem::take(&mut self.is_skipping)
             && wait.is_some_and(|wait| wait != KeyWait::Polling)
         {
@@ -181,8 +181,8 @@ impl Session {
     fn echo_line(&mut self) {
         let line = Some(&self.typing.line).filter(|line| !line.text.is_empty());
         if line != self.echo.as_ref().map(|(shown, _)| shown) {
-            let guest = &self.game.driver().guest;
-            self.echo = line.map(|line| (line.clone(), echo::screen_with(guest.clone(), line)));
+            self.echo =
+                line.map(|line| (line.clone(), echo::screen_with(self.game.driver(), line)));
         }
     }
 
@@ -262,6 +262,7 @@ impl Session {
 
     fn at_turn(&mut self) {
         self.typing.start_line();
+        self.game.examine_wait();
         if self.is_aside() {
             return;
         }

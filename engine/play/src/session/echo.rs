@@ -2,7 +2,7 @@
 //!
 //! It then wraps, scrolls and hides as it will when the machine gets it.
 
-use trapdoor_core::Guest;
+use trapdoor_core::drive::Driver;
 use trapdoor_machine::console::Screen;
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
@@ -12,30 +12,20 @@ const BACK: u8 = 8;
 /// Enough for a program's own routine to draw a character.
 const STEPS_PER_KEY: u64 = 20_000;
 
-pub(super) fn screen_with(mut guest: Guest, line: &Line) -> Screen {
-    let after = line.text.len() - line.cursor;
-    if guest.apple().is_none() {
-        let before = guest.screen();
-        line.text.bytes().for_each(|key| guest.press(key));
-        guest.run(0);
-        let screen = guest.screen();
-        return if screen.cells == before.cells && after > 0 {
-            before
-        } else {
-            with_cursor_back(screen, &line.text[line.cursor..])
-        };
-    }
-    // An Apple's left arrow moves the cursor and leaves the text.
-    for key in line.text.bytes().chain(std::iter::repeat_n(BACK, after)) {
+pub(super) fn screen_with(driver: &Driver, line: &Line) -> Screen {
+    let (mut guest, after) = (driver.guest.clone(), &line.text[line.cursor..]);
+    // In an Apple's own lines, the left arrow moves the cursor and leaves the text.
+    let has_arrow = guest.apple().is_some() && driver.wait() != Some(KeyWait::Key);
+    let arrows = std::iter::repeat_n(BACK, if has_arrow { after.len() } else { 0 });
+    for key in line.text.bytes().chain(arrows) {
         guest.press(key);
-        if !matches!(
-            guest.run(STEPS_PER_KEY),
-            Stop::WantsKey(KeyWait::RestOfLine | KeyWait::Line | KeyWait::Prompt)
-        ) {
+        if !matches!(guest.run(STEPS_PER_KEY), Stop::WantsKey(_)) {
             break;
         }
     }
-    guest.screen()
+    let screen = guest.screen();
+    let is_hidden = screen.cells == driver.guest.screen().cells;
+    if has_arrow || is_hidden { screen } else { with_cursor_back(screen, after) }
 }
 
 /// A teletype breaks rows between words, so the cursor goes back by the characters that show.

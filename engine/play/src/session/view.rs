@@ -30,7 +30,7 @@ impl Session {
 
     /// What is being typed, while the game reads a line. [`Self::screen`] shows it too.
     pub fn line(&self) -> Option<Line> {
-        self.typing.edits(self.wait()).then(|| self.typing.line.clone())
+        self.typing.edits(self.game.wait()).then(|| self.typing.line.clone())
     }
 
     /// All that the scroll-back holds.

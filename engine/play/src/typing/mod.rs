@@ -75,9 +75,7 @@ impl Typing {
 
     /// Whether keys go to [`Self::line`] at this wait.
     pub(crate) fn edits(&self, wait: Option<KeyWait>) -> bool {
-        matches!(wait, Some(KeyWait::Line | KeyWait::Prompt))
-            && !self.is_direct
-            && !self.is_streamed
+        reads_line(wait) && !self.is_direct && !self.is_streamed
     }
 
     /// Whether the next stroke asks for a word to be completed.
@@ -150,6 +148,8 @@ impl Typing {
             Key::WordRight => line.cursor = line.word_right(),
             Key::Home | Key::Char(TO_START) => line.cursor = 0,
             Key::End | Key::Char(TO_END) => line.cursor = end,
+            // A game that does not clear the keyboard has the key that ended its last pause in the line.
+            Key::Backspace if end == 0 => return self.codes(key, context),
             Key::Backspace => line.erase_to(line.left()),
             Key::Delete => line.erase_to(line.right()),
             Key::Char(ERASE_NEXT) if line.cursor < end => line.erase_to(line.right()),
@@ -193,8 +193,6 @@ impl Typing {
 
     /// What a key is to the machine itself.
     fn codes(&self, key: Key, context: Context) -> Vec<u8> {
-        let reads_line =
-            matches!(context.wait, Some(KeyWait::Line | KeyWait::RestOfLine | KeyWait::Prompt));
         // An Apple's left arrow leaves the character on the screen.
         let erase: &[u8] = if context.is_apple { &[BACK, b' ', BACK] } else { &[BACK] };
         match key {
@@ -202,7 +200,10 @@ impl Typing {
                 ascii(letter).map(|code| self.in_case(code, context)).into_iter().collect()
             }
             Key::Enter => vec![RETURN],
-            Key::Backspace | Key::Delete if reads_line => erase.repeat(self.given.len().min(1)),
+            Key::Backspace | Key::Delete if context.wait == Some(KeyWait::RestOfLine) => {
+                erase.into()
+            }
+            Key::Backspace | Key::Delete if reads_line(context.wait) => Vec::new(),
             Key::Backspace | Key::Delete | Key::Left => vec![BACK],
             Key::Escape => vec![27],
             Key::Right => vec![21],
@@ -211,6 +212,10 @@ impl Typing {
             _ => Vec::new(),
         }
     }
+}
+
+fn reads_line(wait: Option<KeyWait>) -> bool {
+    matches!(wait, Some(KeyWait::Line | KeyWait::RestOfLine | KeyWait::Prompt))
 }
 
 /// The key for a character. Pasted text often has typographer's marks.

@@ -76,3 +76,24 @@ fn a_disks_hints_are_read_and_the_game_is_as_it_was() {
     assert_eq!(typed(&mut session, ""), game);
     assert_eq!(last_total(&typed(&mut session, "1\n")), "6");
 }
+
+#[test]
+fn a_line_that_a_program_gathers_key_by_key_is_edited_too() {
+    let program = "10 PRINT \"> \";: L$ = \"\"
+20 GET K$: PRINT K$;: IF K$ <> CHR$(13) THEN L$ = L$ + K$: GOTO 20
+30 PRINT \"GOT \";L$: GOTO 10";
+    let mut session = open(&Rc::default(), program);
+    assert!(typed(&mut session, "amp\x01l").starts_with("> LAMP"));
+    assert_eq!(session.screen().cursor, Some((0, 3)));
+    assert!(typed(&mut session, "\n").contains("GOT LAMP"));
+}
+
+#[test]
+fn a_key_that_a_pause_left_in_the_line_can_be_erased_and_the_command_undone() {
+    let program = "10 PRINT \"PRESS ANY KEY\": WAIT -16384,128: PRINT: INPUT \"WHAT? \";A$: PRINT \"GOT \";A$: INPUT A$";
+    let mut session = open(&Rc::default(), program);
+    assert!(typed(&mut session, "x").contains("WHAT? X"));
+    session.key(Key::Backspace);
+    assert!(typed(&mut session, "b\x01a\n").contains("GOT AB"));
+    assert!(typed(&mut session, "\x1a").trim_end().ends_with("WHAT?"));
+}
