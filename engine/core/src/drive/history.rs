@@ -107,10 +107,8 @@ impl<S: Inputs + Clone> History<S> {
 
     /// Makes an earlier place the present, and forgets all that came after it.
     pub fn return_to(&mut self, place: Place) -> Result<()> {
-        let Place { events, step, .. } = place;
-        let is_earlier = |it: &Snapshot<S>| it.state.given <= events && it.state.steps() <= step;
-        self.snapshots.truncate(self.snapshots.partition_point(is_earlier).max(1));
-        self.events.truncate(events);
+        self.snapshots.truncate(self.count_before(place));
+        self.events.truncate(place.events);
         self.now = self.snapshots[self.snapshots.len() - 1].state.clone();
         self.go_on_to(place, &[])
     }
@@ -127,6 +125,21 @@ impl<S: Inputs + Clone> History<S> {
         self.events.truncate(events);
         self.now.given = events;
         Ok(())
+    }
+
+    /// A copy of the machine at an earlier place.
+    pub fn driver_at(&self, place: Place) -> Result<Driver> {
+        let now = self.snapshots[self.count_before(place) - 1].state.clone();
+        let (events, (snapshots, edits)) =
+            (self.events[..place.events].to_vec(), Default::default());
+        let mut copy = Self { now, events, snapshots, spacing: self.spacing, edits };
+        copy.go_on_to(place, &[]).map(|()| Driver::clone(&copy.now))
+    }
+
+    /// How many snapshots lead to a place. The start always does.
+    fn count_before(&self, Place { events, step, .. }: Place) -> usize {
+        let is_earlier = |it: &Snapshot<S>| it.state.given <= events && it.state.steps() <= step;
+        self.snapshots.partition_point(is_earlier).max(1)
     }
 
     /// Gives a run that has not begun a past: an earlier state of its machine, and the events that led from that to the start.

@@ -12,22 +12,22 @@ const LONGEST_COMMAND: usize = 80;
 /// What a pause says. The last are Eamon's, after a disk is swapped.
 const PAUSES: [&str; 7] =
     ["ANY KEY", "A KEY TO", "TO CONTINUE", "TO GO ON", "MORE]", "HIT 'C'", "'C' KEY"];
-/// Enough for a page of text.
-const STEPS_AHEAD: u64 = 20_000;
+/// Enough for a page of text, or a key's beep.
+const STEPS_AHEAD: u64 = 100_000;
 
 impl Game {
     /// How the machine waits, where a program that gathers a line key by key counts as reading a line.
     pub(crate) fn wait(&self) -> Option<KeyWait> {
-        let wait = self.driver().wait();
-        if wait == Some(KeyWait::Key) && self.gathers_line { Some(KeyWait::Line) } else { wait }
+        self.driver().wait().map(|wait| if self.gathers_line { KeyWait::Line } else { wait })
     }
 
     /// Finds out what the wait that the machine has come to is for.
     pub(crate) fn examine_wait(&mut self) {
-        let Driver { guest, dialogue, .. } = self.driver();
-        self.gathers_line = self.driver().wait() == Some(KeyWait::Key)
-            && dialogue.is_between_turns
-            && gathers_line(guest.clone());
+        let driver = self.driver();
+        // Elsewhere, a program that polls may be counting the time.
+        let may_gather = driver.wait() == Some(KeyWait::Key)
+            || driver.wait() == Some(KeyWait::Polling) && self.policy.whereabouts.away.is_some();
+        self.gathers_line = may_gather && driver.dialogue.is_between_turns && gathers_line(driver);
     }
 
     /// A key that a program left in the keyboard begins its next line, and that is a new turn all the same.
@@ -93,14 +93,15 @@ fn only_goes_on(driver: &Driver, key: u8) -> bool {
 }
 
 /// Whether it echoes a whole word and does nothing else.
-fn gathers_line(mut guest: Guest) -> bool {
+fn gathers_line(driver: &Driver) -> bool {
+    let mut guest = driver.guest.clone();
     b"QZQZQZQZ".iter().all(|&key| {
         guest.press(key);
         let stop = guest.run(STEPS_AHEAD);
         let mut echo = guest.take_output().text;
         // It may draw a cursor of its own.
         echo.retain(|byte| byte.is_ascii_alphanumeric() || *byte == b'\n');
-        stop == Stop::WantsKey(KeyWait::Key) && echo.eq_ignore_ascii_case(&[key])
+        Some(stop) == driver.block && echo.eq_ignore_ascii_case(&[key])
     })
 }
 

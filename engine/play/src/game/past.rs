@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use trapdoor_core::drive::{Driver, Event, History, Place, Start};
+use trapdoor_core::drive::{Driver, Event, Place};
 use trapdoor_core::recording::Beginning;
 use trapdoor_core::{Drives, Floppy, Result};
 use trapdoor_machine::Stop;
 use trapdoor_machine::disk::Overlay;
 
+use super::Game;
 use super::key_log::KeyLog;
 use super::undo::{Turn, Undone};
-use super::{Game, SPACING};
+
 use crate::launch::Opening;
 use crate::saves::{Base, DiskState, KeptTurn, KeptUndone, Past, Stored};
 
@@ -91,9 +92,7 @@ impl Game {
         let first = self.turns.len() - depth.min(MOST_TURNS / 2);
         self.turns.iter_mut().for_each(|turn| turn.base = None);
         if let Some(Turn { place, drives, .. }) = self.turns.get(first) {
-            let mut copy = History::new(Start::new(self.history.start().clone(), ()), SPACING);
-            copy.go_on_to(*place, &self.history.events()[..place.events])?;
-            let mut then = Driver::clone(&copy.now);
+            let mut then = self.history.driver_at(*place)?;
             then.drives = drives.clone();
             let mut key_log = self.key_log.clone();
             key_log.truncate(place.events);

@@ -120,7 +120,7 @@ impl Session {
         } else if self.has_ended() {
             return Ok(Some(Next::Input));
         }
-        match self.wait() {
+        match self.game.wait() {
             Some(_) if !self.typing.queue.is_empty() => self.deliver(),
             Some(KeyWait::Polling) if self.keeps_polling() => return self.run(),
             Some(_) => return Ok(Some(Next::Input)),

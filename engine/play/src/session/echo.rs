@@ -10,12 +10,13 @@ use crate::typing::Line;
 
 const BACK: u8 = 8;
 /// Enough for a program's own routine to draw a character.
-const STEPS_PER_KEY: u64 = 20_000;
+const STEPS_PER_KEY: u64 = 100_000;
 
 pub(super) fn screen_with(driver: &Driver, line: &Line) -> Screen {
     let (mut guest, after) = (driver.guest.clone(), &line.text[line.cursor..]);
     // In an Apple's own lines, the left arrow moves the cursor and leaves the text.
-    let has_arrow = guest.apple().is_some() && driver.wait() != Some(KeyWait::Key);
+    let has_arrow =
+        guest.apple().is_some() && !matches!(driver.wait(), Some(KeyWait::Key | KeyWait::Polling));
     let arrows = std::iter::repeat_n(BACK, if has_arrow { after.len() } else { 0 });
     for key in line.text.bytes().chain(arrows) {
         guest.press(key);
