@@ -7,10 +7,11 @@ use crate::game_files::GameFiles;
 use crate::prose::{ANY_NAME, Prose};
 
 const SHORTEST_PARAGRAPH: usize = 50;
+const FULL_ROW: usize = 29;
 const ENOUGH: usize = 260;
 const MOST: usize = 440;
 /// A paragraph with one of these is about the program, and not about its story.
-const SHOP_TALK: [&str; 30] = [
+const SHOP_TALK: [&str; 32] = [
     "COLUMN",
     "DISKETTE",
     " DISK",
@@ -41,6 +42,8 @@ const SHOP_TALK: [&str; 30] = [
     "PLAYER",
     "APPLE ",
     "KEYBOARD",
+    "THIS ADVENTURE IS",
+    "DURING PLAY",
 ];
 
 /// `start` is the program that the Hall runs. With no introduction, the blurb is the `opening` room's description.
@@ -56,22 +59,44 @@ fn story(program: &Program) -> Option<String> {
     let printed = printed(program);
     let prose = Prose::like(printed.lines());
     let mut story = String::new();
-    for paragraph in printed.split("\n\n").map(|paragraph| prose.flow(paragraph)) {
+    for paragraph in paragraphs(&printed).iter().map(|paragraph| prose.flow(paragraph)) {
         let capitals = paragraph.to_ascii_uppercase();
         let letters =
             capitals.bytes().filter(|byte| byte.is_ascii_alphabetic() || *byte == b' ').count();
         let is_story = (paragraph.len() >= SHORTEST_PARAGRAPH || !story.is_empty())
             && 10 * letters > 9 * paragraph.len()
             && paragraph.ends_with(['.', '!', '?', '\'', ':', ')', ','])
+            && !paragraph.starts_with(|c: char| c.is_ascii_digit() || c == '(')
             && !SHOP_TALK.iter().any(|word| capitals.contains(word));
         if is_story {
             story = if story.is_empty() { paragraph } else { format!("{story} {paragraph}") };
         }
-        if story.len() >= ENOUGH {
+        if story.len() >= ENOUGH
+            || !is_story && story.len() >= ENOUGH / 2 && capitals.len() > SHORTEST_PARAGRAPH
+        {
             break;
         }
     }
     (!story.is_empty()).then(|| cut(&story))
+}
+
+/// Some authors leave a blank row after every row, so one ends a paragraph only after a full stop or a heading.
+fn paragraphs(printed: &str) -> Vec<String> {
+    let mut paragraphs = Vec::<String>::new();
+    let is_open = |paragraph: &&mut String| {
+        let row = paragraph.rsplit('\n').next().unwrap_or("").trim();
+        row.len() >= FULL_ROW
+            && row.ends_with(|c: char| c.is_ascii_alphanumeric() || ",-;".contains(c))
+    };
+    for part in
+        printed.split("\n\n").map(|it| it.trim_matches('\n')).filter(|it| !it.trim().is_empty())
+    {
+        match paragraphs.last_mut().filter(is_open).filter(|_| !part.starts_with("  ")) {
+            Some(paragraph) => *paragraph += &format!("\n{part}"),
+            None => paragraphs.push(part.to_owned()),
+        }
+    }
+    paragraphs
 }
 
 /// As many whole sentences as fit, or else as many words.

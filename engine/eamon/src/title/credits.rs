@@ -23,7 +23,12 @@ impl Credits {
     /// `start` is the program that the Hall runs.
     pub fn of(files: &GameFiles, start: Option<&str>) -> Self {
         let greeting = files.programs().next().map(|(_, program)| program).unwrap_or_default();
-        let author = string_given_to(&greeting, b"A2$");
+        let author = string_given_to(&greeting, b"A2$").map(|name| {
+            name.trim_start_matches("WRITTEN ")
+                .trim_start_matches("BY ")
+                .trim_end_matches('.')
+                .into()
+        });
         let title = [&b"A$"[..], b"AN$"].into_iter().find_map(|it| string_given_to(&greeting, it));
         let number = [&b"NUM"[..], b"NU"].into_iter().find_map(|name| {
             let digits = given_to(&greeting, name)?.split(|&byte| byte == b':').next()?;

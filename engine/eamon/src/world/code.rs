@@ -1,16 +1,10 @@
 //! What the main program says of how it reads its data. Authors changed it freely, so nothing is taken from the version alone.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use trapdoor_interp::applesoft::listing::Program;
 
 use crate::game_files::GameFiles;
-
-/// Where the standard programs set up a game, before version 7 and from it.
-const SETTING_UP: [Range<u16>; 2] = [1000..2000, 31000..32000];
-/// Where they show what is in a room.
-const LOOKING: Range<u16> = 100..300;
 
 /// The program that moves the player. It has no lines if the disk lacks it.
 #[derive(Default)]
@@ -25,11 +19,13 @@ impl Code {
         let has = |program: &Program, text: &[u8]| {
             program.bytes().windows(text.len()).any(|window| window == text)
         };
+        let is_main = |name: &str| name.starts_with("MAIN") && !name.contains("HALL");
         let rank = |(name, program): &(String, Program)| {
-            (name.starts_with("MAIN"), has(program, b"ATTACK"), program.bytes().len())
+            (is_main(name), has(program, b"ATTACK"), program.bytes().len())
         };
-        let readers = files.programs().filter(|(_, it)| has(it, b"EAMON.ROOMS") || has(it, b"ER$"));
-        let program = readers.max_by_key(rank).map(|(_, program)| program).unwrap_or_default();
+        let candidates =
+            files.programs().filter(|(name, it)| is_main(name) || has(it, b"EAMON.ROOMS"));
+        let program = candidates.max_by_key(rank).map(|(_, program)| program).unwrap_or_default();
         let squeezed = |text: String| {
             let code = text.trim_start_matches(|c: char| c.is_ascii_digit());
             code.split(" REM ").next().unwrap_or("").replace(' ', "")
@@ -68,28 +64,44 @@ impl Code {
         bases.map(|(base, ..)| base).find(|base| base % 100 == 0)
     }
 
-    /// What it adds to the counter `M` or `A` to find a description.
+    /// What it adds to the counter `M` or `A` where it reads a description itself, and not through a subroutine.
     pub fn description_base(&self, counter: &str) -> Option<usize> {
         let mut votes = BTreeMap::new();
-        for before in [format!("R={counter}+"), format!("DESC,R\";{counter}+")] {
-            for (base, line, _) in
-                self.numbers_after(&before).filter(|it| it.0 > 0 && it.0 % 100 == 0)
-            {
-                *votes.entry(base as usize).or_insert(0) +=
-                    if LOOKING.contains(&line) { 9 } else { 1 };
+        for before in [format!("DESC,R\"{counter}+"), format!("DESC,R\";{counter}+")] {
+            for (base, ..) in self.numbers_after(&before) {
+                *votes.entry(base.unsigned_abs() as usize).or_insert(0) += 1;
             }
         }
         votes.into_iter().max_by_key(|(_, votes)| *votes).map(|(base, _)| base)
     }
 
-    /// The room that it puts the player in while it sets up, unless that is the first.
+    /// The last room that it puts the player in while it sets up: from where it reads the character, to its first jump away.
     pub fn start(&self) -> Option<i32> {
-        let setting_up =
-            self.lines.iter().filter(|(line, _)| SETTING_UP.iter().any(|it| it.contains(line)));
-        let statements = setting_up.flat_map(|(_, code)| {
-            code.split(':').take_while(|statement| !statement.starts_with("IF"))
-        });
-        statements.filter_map(room_assigned).find(|&room| room > 1)
+        let reads_character =
+            |(_, code): &(u16, String)| code.replace('.', "").contains("READFRESHMEAT");
+        let from = self.lines.iter().position(reads_character)?;
+        let thousand = self.lines[from].0 / 1000;
+        let lines = self.lines[from..].iter().take_while(|(line, _)| line / 1000 == thousand);
+        let certain =
+            lines.flat_map(|(_, code)| code.split(':').take_while(|it| !it.starts_with("IF")));
+        let goes_on = |statement: &&str| {
+            let target = statement.strip_prefix("GOTO").and_then(|line| line.parse::<u16>().ok());
+            target.is_none_or(|line| line / 1000 == thousand)
+        };
+        let rooms = certain
+            .take_while(goes_on)
+            .filter_map(|it| Some((it.starts_with("R2"), room_assigned(it)?)));
+        // A move to R2 follows, if that is set.
+        rooms
+            .filter(|(_, room)| *room > 0)
+            .max_by_key(|(is_move, _)| *is_move)
+            .map(|(_, room)| room)
+    }
+
+    /// Every room that some statement sends the player to.
+    pub fn destinations(&self) -> impl Iterator<Item = i32> {
+        let statements = self.lines.iter().flat_map(|(_, code)| code.split(':'));
+        statements.filter_map(|statement| room_assigned(statement.rsplit("THEN").next()?))
     }
 }
 

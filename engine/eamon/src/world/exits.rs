@@ -6,7 +6,7 @@ use trapdoor_media::compass::Direction;
 
 use super::code::{Code, room_assigned};
 use super::model::{Artifact, Exit, ExitKind, Reach, Room};
-use super::things::{DOOR, numbered};
+use super::things::{DOOR, Scope};
 
 const HOME: i32 = -99;
 /// Which of a door's numbers is the room beyond.
@@ -16,7 +16,7 @@ const NAMES: [&str; 2] = ["R2", "R2%"];
 
 /// How a game reads an exit.
 pub(super) struct Rules<'a> {
-    rooms: usize,
+    scope: Scope,
     artifacts: &'a [Artifact],
     door_base: Option<i32>,
     /// Whether a room's number with a minus sign is a passage that LOOK finds.
@@ -30,8 +30,8 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn of(code: &Code, rooms: usize, artifacts: &'a [Artifact], is_version_7: bool) -> Self {
-        let usual_base = if is_version_7 { 500 } else { 100 };
+    pub fn of(code: &Code, scope: Scope, artifacts: &'a [Artifact]) -> Self {
+        let usual_base = if scope.is_version_7 { 500 } else { 100 };
         let door_base = code.door_base().or(code.is_missing().then_some(usual_base));
         let (mut tested, mut bounds) = (BTreeMap::new(), Vec::new());
         // Some programs drop the sign before they test.
@@ -52,10 +52,10 @@ impl<'a> Rules<'a> {
             bounds.extend(code.numbers_after(&format!("{name}>")).map(|it| (it.0, it.1)));
         }
         let is_catch_all =
-            |(bound, _): &(i32, u16)| *bound >= rooms as i32 && Some(*bound) != door_base;
+            |(bound, _): &(i32, u16)| *bound >= scope.rooms as i32 && Some(*bound) != door_base;
         let by_range = ["R2<-", "R2>-", "R2<0", "R2<1", "R2%<", "ABS(R2", "-R2"];
         Self {
-            rooms,
+            scope,
             artifacts,
             door_base,
             has_secrets: ["=ABS(RD%(", "=ABS(R%(", "R2=ABS(R2)", "R2=-R2"]
@@ -69,7 +69,8 @@ impl<'a> Rules<'a> {
 
     pub fn exit(&self, direction: Direction, code: i32) -> Exit {
         let plain = |code| self.without_door(direction, code);
-        let number = self.door_base.filter(|_| code > self.rooms as i32).map(|base| code - base);
+        let number =
+            self.door_base.filter(|_| self.scope.room(code).is_none()).map(|base| code - base);
         let door = self.artifacts.iter().find(|it| Some(i32::from(it.number)) == number);
         let Some(door) = door.filter(|it| it.kind == DOOR || !self.tested.contains_key(&code))
         else {
@@ -81,7 +82,7 @@ impl<'a> Rules<'a> {
     }
 
     fn without_door(&self, direction: Direction, code: i32) -> Exit {
-        let room = |code| numbered(code, self.rooms);
+        let room = |code| self.scope.room(code);
         let above = self.all_above.filter(|(bound, _)| code > *bound);
         let unsigned = room(-code).filter(|_| self.has_secrets);
         let (kind, to, line) = match (self.tested.get(&code), above) {
@@ -95,6 +96,7 @@ impl<'a> Rules<'a> {
             (_, Some((bound, line))) => {
                 (ExitKind::Special, room(code - bound).filter(|_| bound % 100 == 0), Some(line))
             }
+            _ if self.scope.is_on_another_disk(code) => (ExitKind::Special, None, None),
             _ if code < 0 && self.takes_negatives => (ExitKind::Special, None, None),
             _ => (ExitKind::Nowhere, None, None),
         };
@@ -102,10 +104,10 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Sets each room's `reach`.
-pub(super) fn mark_reach(rooms: &mut [Room], start: u16) {
-    for reach in [Reach::Indirect, Reach::Plain] {
-        let mut waiting = vec![start];
+/// Sets each room's `reach`. The program itself sends the player to `destinations`.
+pub(super) fn mark_reach(rooms: &mut [Room], start: u16, destinations: Vec<u16>) {
+    for (reach, mut waiting) in [(Reach::Indirect, destinations), (Reach::Plain, Vec::new())] {
+        waiting.push(start);
         while let Some(number) = waiting.pop() {
             let room = &mut rooms[usize::from(number) - 1];
             if std::mem::replace(&mut room.reach, reach) != reach {

@@ -16,6 +16,7 @@ mod live;
 mod model;
 mod outline;
 mod read;
+mod reader;
 mod records;
 #[cfg(test)]
 mod tests;

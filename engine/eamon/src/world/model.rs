@@ -53,7 +53,7 @@ pub enum Reach {
     Plain,
     /// Only through a door, a secret passage or a move of the program's.
     Indirect,
-    /// By no exit. The program may still put the player there.
+    /// By no exit, and by no move that the main program spells out.
     None,
 }
 

@@ -62,7 +62,7 @@ pub(super) fn in_sequence(file: &[u8]) -> Vec<Record> {
 
 /// The length of a file's records, and whether it is one of those `stated`.
 ///
-/// A length fits if most of the `count` records then start after a line or a gap, and are sound.
+/// A length fits if most of the `count` records then start with a quote or after a line or a gap, and are sound.
 pub(super) fn length(
     file: &[u8],
     count: usize,
@@ -70,7 +70,8 @@ pub(super) fn length(
     is_sound: impl Fn(usize) -> bool,
 ) -> Option<(usize, bool)> {
     let starts = |at: usize| {
-        file.get(at - 1..=at).is_some_and(|pair| b"\r\0".contains(&pair[0]) && pair[1] != 0)
+        let is_start = |pair: &[u8]| pair[1] == b'"' || b"\r\0".contains(&pair[0]) && pair[1] != 0;
+        file.get(at - 1..=at).is_some_and(is_start)
     };
     let score =
         |length: usize| (1..=count).filter(|n| starts(n * length) && is_sound(n * length)).count();

@@ -108,8 +108,9 @@ fn version_7_keeps_names_with_exits_and_may_have_ten_directions() {
         ),
         ("EAMON.ARTIFACTS", records(72, &[(1, "DOOR/0/8/999/1/2/0/0/0")])),
     ];
-    let world = World::read(&disk("3410 A = R2 - 500\n31005 ER$ = \"EAMON.ROOMS\":RO = 2", &files))
-        .unwrap();
+    let world =
+        World::read(&disk("3410 A = R2 - 500\n31040 PRINT D$\"READ FRESH MEAT\":RO = 2", &files))
+            .unwrap();
     let exit = &world.rooms[0].exits[0];
     assert_eq!((exit.direction.short(), exit.to, exit.door), ("SW", Some(2), Some(1)));
     assert_eq!((world.start, world.rooms[0].name.as_str()), (2, "TOP"));

@@ -28,6 +28,8 @@ pub(super) struct Scope {
     pub artifacts: usize,
     pub monsters: usize,
     pub is_version_7: bool,
+    /// How many rooms come before these, if the game keeps each hundred on a disk of its own.
+    pub earlier_rooms: Option<i32>,
 }
 
 /// The number, if it is from 1 to `count`.
@@ -36,12 +38,21 @@ pub(super) fn numbered(number: i32, count: usize) -> Option<u16> {
 }
 
 impl Scope {
+    /// The room of this disk that a number in the data stands for.
+    pub fn room(self, code: i32) -> Option<u16> {
+        numbered(code - self.earlier_rooms.unwrap_or(0), self.rooms)
+    }
+
+    pub fn is_on_another_disk(self, code: i32) -> bool {
+        self.earlier_rooms.is_some_and(|earlier| code > 0 && code / 100 != earlier / 100)
+    }
+
     pub fn monster(self, number: u16, record: Record, description: String) -> Monster {
         let field = |index: usize| record.numbers.get(index).copied().unwrap_or(0);
         Monster {
             number,
             description,
-            room: numbered(field(4), self.rooms),
+            room: self.room(field(4)),
             hardiness: field(0),
             agility: field(1),
             weapon: numbered(field(if self.is_version_7 { 7 } else { 8 }), self.artifacts),
@@ -55,9 +66,9 @@ impl Scope {
         let kind =
             usize::try_from(field(1)).ok().and_then(|kind| KINDS.get(kind)).unwrap_or(&"other");
         let (place, container_base) = (field(3), if self.is_version_7 { 500 } else { 100 });
-        let seen_in = numbered(place, self.rooms);
+        let seen_in = self.room(place);
         // 200 more is a part of the room that has to be examined, and 300 more is found by LOOK.
-        let hidden_in = [200, 300].into_iter().find_map(|base| numbered(place - base, self.rooms));
+        let hidden_in = [200, 300].into_iter().find_map(|base| self.room(place - base));
         let room = seen_in.or(hidden_in);
         let carrier = numbered(-place - 1, self.monsters).filter(|_| self.is_version_7);
         Artifact {
