@@ -14,6 +14,7 @@ pub mod map;
 mod opened;
 pub mod patch;
 mod program;
+pub mod site;
 mod subject;
 pub mod survey;
 mod text;

@@ -2,6 +2,7 @@
 
 mod collection;
 mod disk;
+mod map;
 mod running;
 mod samples;
 

@@ -47,15 +47,32 @@ fn lint_finds_each_kind_of_mistake() {
     );
     assert_eq!(
         text_of(&sandbox, 1, &["lint", "a.dsk"]),
-        "a.dsk: P: line 10: SPELL and SPEAR (line 10) are both SP
-a.dsk: P: line 20: ?SYNTAX ERROR in 20 A = INT RND(1): GOTO 25
-a.dsk: P: line 20: there is no line 25
-a.dsk: P: line 30: the disk has no file MAP
+        "a.dsk: P: line 10: SPELL and SPEAR (line 10) are both SP [warning: name-collision]
+a.dsk: P: line 20: ?SYNTAX ERROR in 20 A = INT RND(1): GOTO 25 [error: bad-statement]
+a.dsk: P: line 20: there is no line 25 [error: missing-line]
+a.dsk: P: line 30: the disk has no file MAP [warning: missing-file]
 4 findings in 2 programs\n"
     );
     sandbox.write("clean.bas", "10 n = n + 1\n20 if n < 3 then 10\n");
     let references = text_of(&sandbox, 0, &["lint", "clean.bas", "--xref"]);
     assert!(references.contains("  line 10     20\n  N           10 20\n"), "{references}");
+}
+
+#[test]
+fn lint_shows_the_likely_bugs_unless_asked_for_more_or_fewer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("short.bas", "10 ROOM = 1: RO = 2");
+    assert!(text_of(&sandbox, 0, &["lint", "short.bas"]).contains("--all shows 1 more"));
+    sandbox.write("slip.bas", "10 RO = 1: ROOM = 2: ROM = 3: GOTO 5");
+    let severities = |flags: &[&str]| {
+        let printed = bytes_of(&sandbox, 1, &[&["lint", "slip.bas", "--json"], flags].concat());
+        let report: Value = serde_json::from_slice(&printed).unwrap();
+        let found = column(&report["programs"][0]["findings"], "severity");
+        found.iter().map(|it| it.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(severities(&[]), "error warning");
+    assert_eq!(severities(&["--severity", "error"]), "error");
+    assert_eq!(severities(&["--all", "--kind", "name-collision"]), "note warning");
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Map {
                 Reach::Indirect,
                 "No plain exit reaches these, but a door, secret passage or special move does",
             ),
-            (Reach::None, "No exit reaches these from the start, though the program may"),
+            (Reach::None, "No exit reaches these, nor any move that the main program spells out"),
         ];
         let unreached = reaches.into_iter().filter_map(|(reach, sentence)| {
             let rooms = self.world.rooms.iter().filter(|room| room.reach == reach);

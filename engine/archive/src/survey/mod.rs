@@ -19,6 +19,7 @@ pub use adventures::Adventure;
 pub use page::write_page;
 pub use smoke::Outcome;
 use smoke::Smoke;
+pub(crate) use smoke::{greet, opening_screen};
 pub use table::write_csv;
 
 use super::opened::{Opened, bad_image};
@@ -28,7 +29,7 @@ use trapdoor_eamon::title::Title;
 use trapdoor_media::picture::{Blink, Monitor, Picture};
 
 /// A file with one of these names is reported even if it is no image. Others are passed over.
-const IMAGE_EXTENSIONS: [&str; 24] = [
+pub(crate) const IMAGE_EXTENSIONS: [&str; 24] = [
     "dsk", "do", "po", "d13", "hdv", "2mg", "2img", "nib", "woz", "rk05", "rl01", "rl02", "rx01",
     "rx02", "zip", "nb2", "dc", "dc42", "shk", "sdk", "bxy", "bse", "bny", "bqy",
 ];

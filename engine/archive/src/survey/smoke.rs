@@ -1,13 +1,12 @@
 //! Starts a disk to see how far it gets and what it shows. An Eamon adventure is played for a few commands.
 
-use std::path::Path;
-
 use serde::Serialize;
-use trapdoor_core::drive::{Driver, Inputs, Keys};
+use trapdoor_core::drive::{Driver, Inputs, Keys, Start, Typist};
 use trapdoor_core::files::SharedFiles;
 use trapdoor_core::open::apple;
-use trapdoor_core::text::counted;
+use trapdoor_core::text::{counted, printable};
 use trapdoor_core::{Drives, Options, Result, Source};
+use trapdoor_eamon::Policy;
 use trapdoor_eamon::library::{Entry, Nearby};
 use trapdoor_eamon::title::Title;
 use trapdoor_machine::apple2::starts_by_own_code;
@@ -50,11 +49,14 @@ pub struct Smoke {
     /// How many commands an adventure was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     commands: Option<usize>,
+    /// The room that it was given the first in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room: Option<u16>,
 }
 
 impl Smoke {
     fn new(outcome: Outcome, message: impl Into<String>) -> Self {
-        Self { outcome, message: message.into(), commands: None }
+        Self { outcome, message: message.into(), commands: None, room: None }
     }
 
     /// How far the disk gets, and its first screen if it has a greeting.
@@ -69,7 +71,7 @@ impl Smoke {
         let title = title.filter(|it| !it.master && it.part.is_none_or(|part| part == 'A'));
         let smoke = match (title.and_then(|title| title.program.as_deref()), entry) {
             (Some(_), Some(entry)) if entry.starts => Some(
-                Self::of_adventure(files, &image.path)
+                Self::of_adventure(files, entry)
                     .unwrap_or_else(|error| Self::new(Outcome::Error, error.to_string())),
             ),
             (Some(name), Some(entry)) if !entry.is_prodos && !is_later_side(files, entry) => {
@@ -84,10 +86,8 @@ impl Smoke {
     }
 
     /// Enters with a ready-made character, and with the game's other disks at hand.
-    fn of_adventure(files: &SharedFiles, path: &Path) -> Result<Self> {
-        let source = Source::read(files, path)?;
-        let start = trapdoor_eamon::start(&source, &Options::default(), None, Keys::default())?;
-        let (mut driver, mut typist) = (start.driver, start.inputs);
+    fn of_adventure(files: &SharedFiles, entry: &Entry) -> Result<Self> {
+        let Start { mut driver, inputs: mut typist, .. } = enter(files, entry)?;
         let (mut visitor, mut text) = (Visitor::default(), Vec::new());
         let smoke = loop {
             let smoke = Self::of(&mut driver, &mut typist, &mut text)?;
@@ -104,17 +104,20 @@ impl Smoke {
         let text = String::from_utf8_lossy(&text);
         // Most adventures catch their own errors, say so in their own words, and end.
         let confession = text.lines().rev().find(|line| line.contains("ERROR"));
+        let last = text.trim_end_matches([']', '\n', ' ']).rsplit('\n').next().unwrap_or("");
+        let last = printable(last).split_whitespace().collect::<Vec<_>>().join(" ");
         let (outcome, message) = match (smoke.outcome, confession) {
             (Outcome::Prompt, _) if visitor.commands > 0 => {
                 (Outcome::Prompt, format!("takes {}", counted(visitor.commands, "command")))
             }
             (Outcome::Prompt, _) => {
-                (Outcome::Prompt, "reaches a prompt, but no command was given".into())
+                (Outcome::Prompt, format!("takes no command, but asks \"{last}\""))
             }
             (Outcome::Ended, Some(line)) => (Outcome::Error, format!("{}, {when}", line.trim())),
+            (Outcome::Ended, None) => (Outcome::Ended, format!("ends {when}, saying \"{last}\"")),
             (outcome, _) => (outcome, format!("{}, {when}", smoke.message)),
         };
-        Ok(Self { outcome, message, commands: Some(visitor.commands) })
+        Ok(Self { outcome, message, commands: Some(visitor.commands), room: visitor.room })
     }
 
     /// Runs until the inputs are spent. `text` keeps the end of the output.
@@ -185,6 +188,18 @@ pub(crate) fn greet(disk: &Disk) -> Option<(Smoke, Screen)> {
     let mut driver = Driver::new(apple.into(), Drives::default());
     let smoke = Smoke::of(&mut driver, &mut (), &mut Vec::new()).ok()?;
     Some((smoke, driver.guest.screen_before_prompt()))
+}
+
+/// What an adventure shows before it wants a key.
+pub(crate) fn opening_screen(files: &SharedFiles, entry: &Entry) -> Option<Screen> {
+    let Start { mut driver, mut inputs, .. } = enter(files, entry).ok()?;
+    let smoke = Smoke::of(&mut driver, &mut inputs, &mut Vec::new()).ok()?;
+    (smoke.outcome == Outcome::Prompt).then(|| driver.guest.screen_before_prompt())
+}
+
+fn enter(files: &SharedFiles, entry: &Entry) -> Result<Start<Typist<Policy>>> {
+    let options = Options { run: entry.folder.clone(), ..Options::default() };
+    trapdoor_eamon::start(&Source::read(files, &entry.path)?, &options, None, Keys::default())
 }
 
 /// Some second sides have the label and EAMON.NAME of the first, and so name a program that is on that.

@@ -19,6 +19,8 @@ const QUESTION: usize = 100;
 pub struct Visitor {
     /// How many commands it has typed.
     pub commands: usize,
+    /// Where it typed the first.
+    pub room: Option<u16>,
     questions: Vec<String>,
 }
 
@@ -29,13 +31,13 @@ impl Visitor {
             .to_uppercase();
         let last_line = end.trim_end().rsplit('\n').next().unwrap_or("");
         let wants_line = matches!(driver.wait()?, KeyWait::Line | KeyWait::RestOfLine);
-        let is_in_a_room = driver.guest.apple().and_then(current_room).is_some();
+        let room = driver.guest.apple().and_then(current_room);
         let is_pause = ["PRESS", "HIT ", "KEY", "Y/N"].iter().any(|word| last_line.contains(word));
         let asks_for_command =
             ["COMMAND", "WHAT NOW", "WHAT NEXT"].iter().any(|it| last_line.contains(it));
-        if is_in_a_room && !is_pause && (asks_for_command || wants_line) {
+        if room.is_some() && !is_pause && (asks_for_command || wants_line) {
             let command = COMMANDS.get(self.commands)?;
-            self.commands += 1;
+            (self.commands, self.room) = (self.commands + 1, self.room.or(room));
             return Some(format!("{command}\r").into_bytes());
         }
         let repeats = self.questions.iter().filter(|asked| *asked == last_line).count();
