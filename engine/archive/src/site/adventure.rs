@@ -33,7 +33,7 @@ impl Game<'_> {
 <div>
 {number}<h1>{heading}</h1>
 {author}{story}{facts}
-<p><a class="button primary" href="../../{play}">Play</a></p>
+<p class="start"><a class="button primary" href="../../{play}">Play</a></p>
 </div>
 {picture}
 </section>

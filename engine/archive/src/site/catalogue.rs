@@ -11,9 +11,15 @@ const COLUMNS: [(&str, &str); 4] =
     [("number", "No."), ("title", "Title"), ("author", "Author"), ("size", "Rooms")];
 
 pub(super) fn page(site: &Site, games: &[(String, Listed)], has_picture: bool) -> String {
-    let rooms: usize = games.iter().filter_map(|(_, game)| game.rooms).map(usize::from).sum();
-    let noun = if rooms > 0 { "adventure" } else { "disk" };
-    let size = if rooms > 0 { format!(" and {}", counted(rooms, "room")) } else { String::new() };
+    let adventures =
+        games.iter().filter(|(_, game)| !game.editions[0].disks[0].title.is_empty()).count();
+    let counts = match (adventures, games.len() - adventures) {
+        (0, others) => counted(others, "disk"),
+        (adventures, 0) => counted(adventures, "adventure"),
+        (adventures, others) => {
+            format!("{} and {}", counted(adventures, "adventure"), counted(others, "other disk"))
+        }
+    };
     let invitation = match site.settings.has_hall {
         true => {
             r#"<p>Make a character in the Main Hall and take them from one adventure to the next, or go straight into any of them.</p>
@@ -38,7 +44,7 @@ pub(super) fn page(site: &Site, games: &[(String, Listed)], has_picture: bool) -
         r#"<section class="hero">
 <div>
 <h1>{title}</h1>
-<p class="lead">{count}{size}, to play here as they ran on the Apple II.</p>
+<p class="lead">{counts}, to play here as they ran on the Apple II.</p>
 {invitation}
 </div>
 {picture}
@@ -56,7 +62,6 @@ pub(super) fn page(site: &Site, games: &[(String, Listed)], has_picture: bool) -
 </table>
 <p id="nothing" class="muted" hidden>Nothing fits. Try fewer words.</p>"#,
         title = Text(&site.settings.title),
-        count = counted(games.len(), noun),
         headings = COLUMNS.map(heading).concat(),
     );
     html::page(site, 0, None, &main)

@@ -30,7 +30,7 @@ impl Game<'_> {
             html += &format!(
                 r#"<h2>Map</h2>
 <a class="map" href="map.svg"><img src="map.svg" loading="lazy" alt="The map, which opens at full size"></a>
-<p><a href="world.html">Every room, monster and artifact, as text</a></p>
+<p><a href="map.svg">The map at full size</a> · <a href="world.html">Every room, monster and artifact, as text</a></p>
 {}"#,
                 warnings.collect::<String>()
             );

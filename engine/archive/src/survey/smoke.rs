@@ -19,6 +19,8 @@ use crate::opened::Opened;
 
 /// Over half an hour of BASIC on a real Apple.
 const MAX_STEPS: u64 = 2_000_000;
+/// An introduction may be drawn letter by letter by machine code.
+const MAX_ADVENTURE_STEPS: u64 = 20_000_000;
 /// Three minutes of machine code.
 const MAX_LOADER_STEPS: u64 = 60_000_000;
 /// Enough of the end of the output to hold an error message.
@@ -90,7 +92,7 @@ impl Smoke {
         let Start { mut driver, inputs: mut typist, .. } = enter(files, entry)?;
         let (mut visitor, mut text) = (Visitor::default(), Vec::new());
         let smoke = loop {
-            let smoke = Self::of(&mut driver, &mut typist, &mut text)?;
+            let smoke = Self::of(&mut driver, &mut typist, &mut text, MAX_ADVENTURE_STEPS)?;
             match (smoke.outcome == Outcome::Prompt).then(|| visitor.keys(&driver, &text)).flatten()
             {
                 Some(keys) => typist.add_keys(keys)?,
@@ -121,13 +123,18 @@ impl Smoke {
     }
 
     /// Runs until the inputs are spent. `text` keeps the end of the output.
-    fn of(driver: &mut Driver, inputs: &mut impl Inputs, text: &mut Vec<u8>) -> Result<Self> {
+    fn of(
+        driver: &mut Driver,
+        inputs: &mut impl Inputs,
+        text: &mut Vec<u8>,
+        limit: u64,
+    ) -> Result<Self> {
         let (began, polls) = (driver.steps(), driver.guest.keyboard().0);
         loop {
             // A disk's own code is known only once it runs.
             let is_loader = driver.guest.apple().is_some_and(|it| !it.apple().has_builtin_dos());
             let (before, most) =
-                (driver.steps(), began + if is_loader { MAX_LOADER_STEPS } else { MAX_STEPS });
+                (driver.steps(), began + if is_loader { MAX_LOADER_STEPS } else { limit });
             let mut has_printed = false;
             driver.run_to(most, inputs, &mut |output| {
                 has_printed |= !output.text.is_empty();
@@ -186,14 +193,14 @@ pub(crate) fn greet(disk: &Disk) -> Option<(Smoke, Screen)> {
     }
     let apple = apple::boot(disk.clone(), &Options::default());
     let mut driver = Driver::new(apple.into(), Drives::default());
-    let smoke = Smoke::of(&mut driver, &mut (), &mut Vec::new()).ok()?;
+    let smoke = Smoke::of(&mut driver, &mut (), &mut Vec::new(), MAX_STEPS).ok()?;
     Some((smoke, driver.guest.screen_before_prompt()))
 }
 
 /// What an adventure shows before it wants a key.
 pub(crate) fn opening_screen(files: &SharedFiles, entry: &Entry) -> Option<Screen> {
     let Start { mut driver, mut inputs, .. } = enter(files, entry).ok()?;
-    let smoke = Smoke::of(&mut driver, &mut inputs, &mut Vec::new()).ok()?;
+    let smoke = Smoke::of(&mut driver, &mut inputs, &mut Vec::new(), MAX_ADVENTURE_STEPS).ok()?;
     (smoke.outcome == Outcome::Prompt).then(|| driver.guest.screen_before_prompt())
 }
 

@@ -2,9 +2,9 @@
 
 use trapdoor_interp::applesoft::listing::Program;
 
-use super::token;
+use super::printed::printed;
 use crate::game_files::GameFiles;
-use crate::prose::{ANY_NAME, Prose};
+use crate::prose::Prose;
 
 const SHORTEST_PARAGRAPH: usize = 50;
 const FULL_ROW: usize = 29;
@@ -111,59 +111,5 @@ fn cut(story: &str) -> String {
     match ends.max().filter(|&end| end > SHORTEST_PARAGRAPH) {
         Some(end) => start[..end].trim_end().to_owned(),
         None => format!("{}...", start.rsplit_once(' ').map_or(start, |(words, _)| words)),
-    }
-}
-
-/// What the program would print if it ran from top to bottom and no IF held. Clearing the screen leaves a blank line.
-fn printed(program: &Program) -> String {
-    let mut text = String::new();
-    for line in program.lines() {
-        let mut is_quoted = false;
-        let statements = line.tokens.split(|&byte| {
-            is_quoted ^= byte == b'"';
-            byte == b':' && !is_quoted
-        });
-        for statement in statements {
-            match statement.first().copied() {
-                Some(token::IF | token::REM) => break,
-                Some(token::PRINT) => print(&statement[1..], &mut text),
-                Some(token::HOME | token::VTAB | token::GET | token::INPUT) => text += "\n\n",
-                // A long string is given to a routine that prints it.
-                Some(b'A'..=b'Z' | token::DATA) if statement.len() > 2 * SHORTEST_PARAGRAPH => {
-                    print(statement, &mut text);
-                }
-                _ => {}
-            }
-        }
-    }
-    text
-}
-
-fn print(items: &[u8], text: &mut String) {
-    let is_for_dos = [&b"D$"[..], b"DK$", b"\"\x04", &[token::CHR, b'(', b'4', b')']];
-    if is_for_dos.iter().any(|start| items.starts_with(start)) {
-        return text.push_str("\n\n");
-    }
-    // Code and strings take turns.
-    for (index, part) in items.split(|&byte| byte == b'"').enumerate() {
-        let code = part.strip_prefix(b";").unwrap_or(part);
-        if index % 2 == 1 {
-            // An indented row after a full stop opens a paragraph.
-            if part.starts_with(b"  ")
-                && text.ends_with('\n')
-                && text.trim_end().ends_with(['.', '!'])
-            {
-                text.push('\n');
-            }
-            text.extend(
-                part.iter()
-                    .map(|&byte| char::from(if byte == b'\r' { b'\n' } else { byte & 0x7F })),
-            );
-        } else if code.starts_with(b"NA") || code.starts_with(b"N$") {
-            text.push(ANY_NAME);
-        }
-    }
-    if !items.ends_with(b";") {
-        text.push('\n');
     }
 }

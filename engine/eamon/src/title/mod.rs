@@ -8,6 +8,7 @@ mod blurb;
 mod credits;
 mod date;
 mod label;
+mod printed;
 mod token;
 
 use std::path::Path;

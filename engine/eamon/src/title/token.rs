@@ -8,5 +8,6 @@ pub const IF: u8 = 0xAD;
 pub const REM: u8 = 0xB2;
 pub const PRINT: u8 = 0xBA;
 pub const GET: u8 = 0xBE;
+pub const THEN: u8 = 0xC4;
 pub const EQUAL: u8 = 0xD0;
 pub const CHR: u8 = 0xE7;

@@ -31,7 +31,12 @@ impl Code {
             code.split(" REM ").next().unwrap_or("").replace(' ', "")
         };
         let lines = program.lines().map(|line| (line.number, squeezed(line.text()))).collect();
-        Self { program, lines }
+        let mut code = Self { program, lines };
+        // One family of programs calls the room R1, which in the others is a spare variable.
+        if code.has("NAMES,R\";R1") {
+            code.lines.iter_mut().for_each(|(_, text)| *text = text.replace("R1=", "RO="));
+        }
+        code
     }
 
     pub fn is_missing(&self) -> bool {

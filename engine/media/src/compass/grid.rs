@@ -123,6 +123,10 @@ impl Cell {
         Self { x, y }
     }
 
+    pub(super) fn times(self, factor: i32) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+
     /// How many steps along rows and columns it is from the origin.
     pub(super) fn length(self) -> i32 {
         self.x.abs() + self.y.abs()

@@ -149,7 +149,7 @@ impl Chart {
                 let span = cells[link.to] - cells[link.from];
                 let is_straight = arrival == link.direction.opposite()
                     && !arrival.is_vertical()
-                    && (span.x.signum(), span.y.signum()) == link.direction.step();
+                    && span == Cell::toward(link.direction).times(span.reach());
                 let end = port(link.to, arrival);
                 let curve = Curve::between(start, end, |cell| rooms.contains(&cell));
                 Some((
