@@ -127,7 +127,9 @@ pub fn things(machine: &Applesoft) -> Vec<String> {
     arrays.flat_map(|name| strings(machine, name)).collect()
 }
 
-/// What a program that keeps its rooms' names in memory calls the present one.
-pub fn room_name(machine: &Applesoft) -> Option<String> {
-    Some(text(machine, "RN$")).filter(|name| !name.is_empty())
+/// What a program that keeps its rooms' names in memory calls the present one, which it may just have `printed`.
+pub fn room_name(machine: &Applesoft, room: i64, printed: &str) -> Option<String> {
+    let listed = Some(text(machine, &format!("R$({room})")))
+        .filter(|name| name.len() > 2 && printed.contains(name));
+    Some(text(machine, "RN$")).filter(|name| !name.is_empty()).or(listed)
 }

@@ -132,7 +132,8 @@ impl Game {
         if atlas::is_dark(text) {
             return DARKNESS.into();
         }
-        let in_memory = self.driver().guest.apple().and_then(hero::room_name);
+        let in_memory =
+            self.driver().guest.apple().and_then(|apple| hero::room_name(apple, number, text));
         let on_disk = || Some(self.world()?.room(number.try_into().ok()?)?.name.clone());
         let name = in_memory
             .or_else(on_disk)

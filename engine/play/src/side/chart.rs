@@ -10,9 +10,11 @@ struct Scale {
     cell: (i32, i32),
 }
 
-const BOXES: Scale = Scale { room: (14, 4), cell: (17, 5) };
-const WIDE_LABELS: Scale = Scale { room: (16, 1), cell: (19, 2) };
-const LABELS: Scale = Scale { room: (11, 2), cell: (13, 3) };
+/// The largest first. In the last two, a label lies in its frame.
+const SCALES: [Scale; 4] =
+    [Scale { room: (14, 4), cell: (17, 5) }, Scale { room: (11, 4), cell: (13, 5) }, WIDE, NARROW];
+const WIDE: Scale = Scale { room: (14, 2), cell: (17, 3) };
+const NARROW: Scale = Scale { room: (11, 2), cell: (13, 3) };
 /// With fewer cells across, the rooms around the player's are not all seen.
 const LEAST_CELLS: i32 = 3;
 
@@ -37,14 +39,8 @@ pub(super) fn draw(map: &Map, width: usize, height: usize) -> Drawing {
         cell.0 * LEAST_CELLS.max(across.1 - across.0 + 1) <= size.0
             && cell.1 * LEAST_CELLS.max(down.1 - down.0 + 1) < size.1
     };
-    let has_width = size.0 >= 5 * WIDE_LABELS.cell.0 || fits(WIDE_LABELS);
-    let scale = if fits(BOXES) {
-        BOXES
-    } else if has_width {
-        WIDE_LABELS
-    } else {
-        LABELS
-    };
+    let otherwise = if size.0 >= 5 * WIDE.cell.0 { WIDE } else { NARROW };
+    let scale = SCALES.into_iter().find(|&scale| fits(scale)).unwrap_or(otherwise);
     let start = |(low, high): (i32, i32), here: i32, room: i32, cell: i32, size: i32| {
         // The marks of exits lie just outside the outermost rooms.
         let (first, last) = (1 - low * cell, size - 1 - room - high * cell);
@@ -166,21 +162,17 @@ impl Chart<'_> {
                 .for_each(|cell| *cell = (symbol, Ink::Note));
         }
         let ((x, y), (width, height)) = (self.corner(room), self.scale.room);
-        let (inside, is_boxed) = ((width - 2) as usize, height > 2);
         let (frame, ink) = if is_here { (Ink::Here, Ink::Here) } else { (Ink::Dim, Ink::Plain) };
-        let lines = label_lines(&room.label, inside, height.min(2) as usize);
-        let (edges, top) = if is_boxed { (['│', '│'], y + 1) } else { (['[', ']'], y) };
-        for (y, line) in (top..).zip(lines) {
-            self.canvas.write(x, y, &format!("{}{:inside$}{}", edges[0], "", edges[1]), frame);
-            self.canvas.write(x + 1, y, &format!("{line:^inside$}"), ink);
-        }
-        if is_boxed {
-            let rule = "─".repeat(inside);
-            self.canvas.write(x, y, &format!("┌{rule}┐"), frame);
-            self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), frame);
+        let inside = (width - 2) as usize;
+        let (rule, space) = ("─".repeat(inside), " ".repeat(inside));
+        (y..y + height).for_each(|y| self.canvas.write(x, y, &format!("│{space}│"), frame));
+        self.canvas.write(x, y, &format!("┌{rule}┐"), frame);
+        self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), frame);
+        for (y, line) in (y + (height - 2) / 2..).zip(label_lines(&room.label, inside, 2)) {
+            self.canvas.write(x + (width - line.len() as i32) / 2, y, &line, ink);
         }
         if !room.note.is_empty() {
-            self.canvas.put(x + width - 1 - i32::from(is_boxed), y, '*', Ink::Note);
+            self.canvas.put(x + width - 1, y, '*', Ink::Note);
         }
     }
 }

@@ -49,7 +49,10 @@ impl Vocabulary<'_> {
             word.len() > 2 && word.starts_with(&start) && !words(FILLERS).any(|it| it == *word)
         };
         let mut nouns: Vec<_> = words(&printed).rev().filter(is_noun).collect();
-        nouns.sort_by_key(|noun| !things.contains(noun));
+        let is_unlikely = |noun: &str| {
+            ["ing", "ly", "ed"].iter().any(|end| noun.len() > 5 && noun.ends_with(end))
+        };
+        nouns.sort_by_key(|noun| (!things.contains(noun), is_unlikely(noun)));
         let verbs: Vec<_> = words(&verbs).filter(|verb| verb.starts_with(&start)).collect();
         let (likely, others) = if is_first_word { (verbs, nouns) } else { (nouns, verbs) };
         let mut offered = BTreeSet::from([&start[..]]);
