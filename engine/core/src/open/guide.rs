@@ -3,7 +3,8 @@
 use trapdoor_interp::fortran::Fortran;
 
 /// For a game whose recipe names no room: the variable that holds it in each family, and one by which that family is known.
-const USUAL_ROOMS: [(&str, &str); 3] = [("HERE", "WINNER"), ("LOC", "OLDLOC"), ("LOC", "LOLD")];
+const USUAL_ROOMS: [(&str, &str); 4] =
+    [("HERE", "WINNER"), ("ROOM", "LROOM"), ("LOC", "OLDLOC"), ("LOC", "LOLD")];
 /// What those families count.
 const USUAL_FACTS: [(&str, &str); 3] =
     [("Score", "RWSCOR"), ("Moves", "MOVES"), ("Turns", "TURNS")];

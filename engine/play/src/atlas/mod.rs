@@ -4,19 +4,20 @@
 
 mod naming;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use trapdoor_media::compass::{self, Direction, Link};
 
-pub(crate) use naming::{direction_of, is_dark, name_in, tidy};
+pub(crate) use naming::{direction_of, is_dark, name_in, says_where, tidy};
 
 use crate::side::{Map, MapLink, MapRoom, Way};
 
 /// Undo can go back into the adventure before this one.
 const MOST_CHARTS: usize = 3;
 /// A variable that counts something else must not fill the save.
-const MOST_ROOMS: usize = 1000;
+const MOST_ROOMS: usize = 500;
 pub(crate) const DARKNESS: &str = "Darkness";
 
 /// Which room it is: the part of the game, where several number their rooms from 1, and its number there.
@@ -29,6 +30,9 @@ pub(crate) struct Atlas {
     charts: BTreeMap<u32, Chart>,
     /// The player's, by adventure. No undo takes them away.
     notes: BTreeMap<String, BTreeMap<RoomId, String>>,
+    /// The links that were last laid out, and the cells of their rooms.
+    #[serde(skip)]
+    layout: RefCell<(Vec<Link>, Vec<compass::Cell>)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -112,6 +116,15 @@ impl Atlas {
         notes.retain(|_, note| !note.is_empty());
     }
 
+    /// Each level keeps its shape, which matters more in a large cave than that the levels keep their places.
+    fn lay_out(&self, rooms: usize, links: Vec<Link>) -> Vec<compass::Cell> {
+        let (known, cells) = &mut *self.layout.borrow_mut();
+        if *known != links || cells.len() != rooms {
+            (*cells, *known) = (compass::lay_out_whole(rooms, &links), links);
+        }
+        cells.clone()
+    }
+
     pub(crate) fn map(&self, at: Bookmark) -> Option<Map> {
         let chart = self.charts.get(&at.chart)?;
         let rooms = chart.rooms.get(..at.rooms)?;
@@ -125,7 +138,7 @@ impl Atlas {
             direction: way.unwrap_or(Direction::Down),
             to,
         };
-        let cells = compass::lay_out(rooms.len(), &passages.iter().map(link).collect::<Vec<_>>());
+        let cells = self.lay_out(rooms.len(), passages.iter().map(link).collect());
         let room = |(number, ((id, name), cell)): (usize, (&(RoomId, String), compass::Cell))| {
             let (name, exits) = naming::without_exits(name);
             let is_tried = |exit: Direction| {

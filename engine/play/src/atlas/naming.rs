@@ -59,6 +59,14 @@ pub(crate) fn name_in(text: &str) -> String {
     tidy(sentences().find(says_where).or(sentences().next()).unwrap_or_default())
 }
 
+/// Whether a name is surely of a place, and no answer such as `You are empty-handed`.
+pub(crate) fn says_where(name: &str) -> bool {
+    let mut words =
+        name.split(' ').skip_while(|word| is_among(word, "you you're are now standing"));
+    name.to_ascii_uppercase().starts_with("YOU")
+        && words.next().is_some_and(|word| is_among(word, "in at on inside"))
+}
+
 /// Eamon's names often end with their exits, as in `IN A HALL. (N/S)`.
 pub(super) fn without_exits(name: &str) -> (&str, Vec<Direction>) {
     let listed = || {

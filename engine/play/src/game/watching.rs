@@ -74,8 +74,10 @@ impl Game {
             self.standing.bookmark.close();
         } else if let Some(id) = self.room() {
             let from = self.atlas.here(self.standing.bookmark).cloned();
-            if from.as_ref().is_none_or(|(known, name)| *known != id || name == DARKNESS) {
-                let (name, way) = (self.room_name(id.1), self.way(from.map(|room| room.0), &id));
+            let has_moved = from.as_ref().is_none_or(|(known, _)| *known != id);
+            if has_moved || from.as_ref().is_some_and(|(_, name)| name == DARKNESS) {
+                let (name, way) =
+                    (self.room_name(id.1, has_moved), self.way(from.map(|room| room.0), &id));
                 let adventure = self.adventure().1.to_owned();
                 self.atlas.visit(&mut self.standing.bookmark, &adventure, (id, name), way);
             }
@@ -124,7 +126,7 @@ impl Game {
         self.world.as_ref()?.1.clone()
     }
 
-    fn room_name(&mut self, number: i64) -> String {
+    fn room_name(&mut self, number: i64, has_moved: bool) -> String {
         let start = self.turns.last().map(|turn| turn.printed);
         let text = String::from_utf8_lossy(self.scrollback.since(start.unwrap_or(0))).into_owned();
         let text =
@@ -139,7 +141,15 @@ impl Game {
             .or_else(on_disk)
             .map(|name| atlas::tidy(&name))
             .filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| atlas::name_in(text));
+        // A player who lights a lamp is not always told where they are.
+        let has_looked = self.turns.last().is_some_and(|turn| {
+            ["L", "LOOK"].contains(&&*turn.command.trim().to_ascii_uppercase())
+        });
+        let printed = || {
+            Some(atlas::name_in(text))
+                .filter(|name| has_moved || has_looked || atlas::says_where(name))
+        };
+        let name = name.or_else(printed).unwrap_or_else(|| DARKNESS.into());
         if name.is_empty() { format!("Room {number}") } else { name }
     }
 

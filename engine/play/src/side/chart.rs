@@ -54,8 +54,29 @@ pub(super) fn draw(map: &Map, width: usize, height: usize) -> Drawing {
     let y = start(down, here.y, scale.room.1, scale.cell.1, size.1);
     let mut chart = Chart { map, canvas, scale, origin: (x, y) };
     map.links.iter().for_each(|link| chart.link(link));
-    map.rooms.iter().enumerate().for_each(|(number, room)| chart.room(room, number == map.here));
+    for (number, (room, is_on_level)) in map.rooms.iter().zip(level(map)).enumerate() {
+        let ink = if is_on_level { Ink::Plain } else { Ink::Dim };
+        chart.room(room, if number == map.here { Ink::Here } else { ink });
+    }
     chart.canvas.0
+}
+
+/// For each room, whether the player can walk there by the compass alone.
+fn level(map: &Map) -> Vec<bool> {
+    let is_flat = |way: Way| way.direction().is_some_and(|direction| !direction.is_vertical());
+    let (mut reached, mut next) = (vec![false; map.rooms.len()], vec![map.here]);
+    while let Some(room) = next.pop() {
+        if reached.get_mut(room).is_some_and(|it| !std::mem::replace(it, true)) {
+            let links =
+                map.links.iter().filter(|link| is_flat(link.way) || link.back.is_some_and(is_flat));
+            next.extend(
+                links
+                    .filter(|link| link.from == room || link.to == room)
+                    .map(|link| link.from + link.to - room),
+            );
+        }
+    }
+    reached
 }
 
 impl Chart<'_> {
@@ -103,9 +124,16 @@ impl Chart<'_> {
             (1, 1) | (-1, -1) => '╲',
             _ => '╱',
         };
+        // All the long ways at once would be a tangle, so most show only where they begin.
+        let is_of_interest =
+            [link.from, link.to].contains(&self.map.here) || span.0.abs() + span.1.abs() <= 3;
         let start = match is_straight {
             true => self.line(start, end, symbol),
-            false => self.detour(from, to, step),
+            false if is_of_interest => self.detour(from, to, step),
+            false => {
+                self.line(end, end, if is_stairs { '↕' } else { '·' });
+                self.line(start, start, '·')
+            }
         };
         if is_stairs {
             self.canvas.put(start.0, start.1, '↕', Ink::Plain);
@@ -147,7 +175,7 @@ impl Chart<'_> {
         start
     }
 
-    fn room(&mut self, room: &MapRoom, is_here: bool) {
+    fn room(&mut self, room: &MapRoom, ink: Ink) {
         for direction in room.untried.iter().filter_map(|way| way.direction()) {
             let (x, y) = self.beside(room, direction.step());
             let symbol = match Way::from(Some(direction)) {
@@ -162,12 +190,11 @@ impl Chart<'_> {
                 .for_each(|cell| *cell = (symbol, Ink::Note));
         }
         let ((x, y), (width, height)) = (self.corner(room), self.scale.room);
-        let (frame, ink) = if is_here { (Ink::Here, Ink::Here) } else { (Ink::Dim, Ink::Plain) };
         let inside = (width - 2) as usize;
         let (rule, space) = ("─".repeat(inside), " ".repeat(inside));
-        (y..y + height).for_each(|y| self.canvas.write(x, y, &format!("│{space}│"), frame));
-        self.canvas.write(x, y, &format!("┌{rule}┐"), frame);
-        self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), frame);
+        (y..y + height).for_each(|y| self.canvas.write(x, y, &format!("│{space}│"), ink));
+        self.canvas.write(x, y, &format!("┌{rule}┐"), ink);
+        self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), ink);
         for (y, line) in (y + (height - 2) / 2..).zip(label_lines(&room.label, inside, 2)) {
             self.canvas.write(x + (width - line.len() as i32) / 2, y, &line, ink);
         }
@@ -195,7 +222,7 @@ pub(super) fn label_lines(label: &str, width: usize, height: usize) -> Vec<Strin
             Some(at @ 1..) if words[at] != "and" && !is_among(words[at - 1], PARTS) => {
                 words.truncate(at)
             }
-            Some(_) if kept < last && kept <= 2 => drop(words.remove(kept)),
+            Some(at) if words[at] != "and" && kept < last && kept <= 2 => drop(words.remove(kept)),
             None if last > 1 && is_among(words[0], PARTS) => drop(words.remove(1)),
             _ => drop(words.remove(0)),
         }

@@ -15,7 +15,8 @@ fn cave(store: &Rc<MemoryStore>) -> Session {
 /// Each room's label and row, and which the player is in.
 fn rooms(session: &Session) -> (Vec<(String, i32)>, usize) {
     let map = session.side().unwrap().map.unwrap();
-    (map.rooms.into_iter().map(|room| (room.label, room.y)).collect(), map.here)
+    let start = map.rooms[0].y;
+    (map.rooms.into_iter().map(|room| (room.label, room.y - start)).collect(), map.here)
 }
 
 #[test]
