@@ -107,7 +107,7 @@ impl Session {
                     "This is BASIC's prompt: CATALOG lists the disk, and RUN with a name starts a program."
                 }
             }
-            Activity::Waiting if wait != Some(KeyWait::Line) && !self.game.can_undo() && self.shows_picture() => {
+            Activity::Waiting if self.pauses_at_picture() => {
                 "Press a key."
             }
             Activity::Waiting => "",
@@ -115,10 +115,12 @@ impl Session {
         .into()
     }
 
-    fn shows_picture(&self) -> bool {
-        let driver = self.game.driver();
-        (driver.wait().is_some() || driver.guest.keyboard().0 > self.polls)
-            && driver.guest.screen().graphics.is_some()
+    /// Once another game than Eamon is under way, its pictures are what is played.
+    fn pauses_at_picture(&self) -> bool {
+        let (game, guest) = (&self.game, &self.game.driver().guest);
+        let wants_key = game.wait() == Some(KeyWait::Key) || guest.keyboard().0 > self.polls;
+        let is_title = !game.can_undo() || game.policy.whereabouts.away.is_some();
+        wants_key && is_title && guest.screen().graphics.is_some() && !guest.screen().mixed
     }
 
     /// What to tell a player who has left, once [`Self::close`] has worked.
