@@ -88,6 +88,19 @@ impl Applesoft {
         self.apple.game_port.has_joystick = true;
     }
 
+    /// Gives way to a machine that has just been started. That takes over the clock, drive 2 and what the host has set.
+    pub fn restart_as(&mut self, mut fresh: Self) {
+        let (old, new) = (std::mem::take(&mut self.apple), &mut fresh.apple);
+        let [_, second_drive] = old.drives;
+        (new.clock, new.keyboard, new.game_port) = (old.clock, old.keyboard, old.game_port);
+        (new.drives[1], new.boot, new.output) = (second_drive, old.boot, old.output);
+        new.keyboard.clear_strobe();
+        if old.is_seeded {
+            fresh.set_seed(old.seed ^ old.memory.word(zp::RNDSEED + 2));
+        }
+        *self = fresh;
+    }
+
     /// Starts drive 1 afresh, as PR#6 does.
     pub fn reboot(&mut self) {
         // A disk's own code may have left the machine in any state.

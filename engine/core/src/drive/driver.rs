@@ -162,7 +162,7 @@ impl Driver {
             Input::Key(_) if std::mem::take(&mut self.dialogue.is_between_turns) => {
                 self.dialogue.reply.clear()
             }
-            Input::Reboot => self.dialogue.reply.clear(),
+            Input::Reboot | Input::Run { .. } => self.dialogue.reply.clear(),
             _ => {}
         }
         self.dialogue.progress.0 += 1;

@@ -5,6 +5,8 @@ use trapdoor_machine::{KeyWait, Machine};
 
 use crate::floppy::Floppy;
 use crate::guest::Guest;
+use crate::open::apple::run_in;
+use crate::options::Options;
 
 /// Something done to a machine. `D` stands for a disk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,13 @@ pub enum Input<D = Box<Floppy>> {
     },
     /// An Apple starts drive 1 afresh.
     Reboot,
+    /// An Apple is started again with the DOS of the disk in drive 1, seeds its dice, and runs a program from there.
+    Run {
+        /// The ProDOS folder that it is in, which may be empty.
+        folder: String,
+        /// The program.
+        name: String,
+    },
     /// A PDP-11 program is told that no more keys will come.
     EndOfFile,
     /// The random numbers start from this seed.
@@ -38,6 +47,11 @@ impl Input {
             (Self::Key(key), _) => guest.press(*key),
             (Self::EndOfFile, _) => return guest.end_input(),
             (Self::Reboot, Some(apple)) => apple.reboot(),
+            (Self::Run { folder, name }, Some(apple)) => {
+                let start = |disk| run_in(folder, name, disk, &Options::default()).ok();
+                let Some(fresh) = apple.disk(1).cloned().and_then(start) else { return false };
+                apple.restart_as(fresh);
+            }
             (Self::Insert { drive: drive @ 1..=2, disk }, Some(apple)) => {
                 apple.insert_disk(*drive, disk.disk.clone());
                 return false;
@@ -83,6 +97,9 @@ impl<D> Event<D> {
             Input::Key(key) => Input::Key(*key),
             Input::Insert { drive, disk } => Input::Insert { drive: *drive, disk: form(disk)? },
             Input::Reboot => Input::Reboot,
+            Input::Run { folder, name } => {
+                Input::Run { folder: folder.clone(), name: name.clone() }
+            }
             Input::EndOfFile => Input::EndOfFile,
             Input::Dice(dice) => Input::Dice(*dice),
             Input::Edit(line) => Input::Edit(line.clone()),

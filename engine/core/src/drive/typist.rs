@@ -144,4 +144,8 @@ impl<A: Inputs> Inputs for Typist<A> {
     fn observe(&mut self, driver: &Driver, output: &Output) {
         self.ahead.iter_mut().for_each(|ahead| ahead.observe(driver, output));
     }
+
+    fn next_due(&self) -> u64 {
+        self.ahead.as_ref().map_or(u64::MAX, A::next_due)
+    }
 }

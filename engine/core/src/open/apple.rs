@@ -56,8 +56,24 @@ pub fn run_named(name: &str, disk: Disk, options: &Options) -> Result<Applesoft>
     if let Some(machine) = Applesoft::run_system_program(name, patched) {
         return Ok(prepared(machine, options));
     }
+    run_after("", name, disk, options)
+}
+
+/// The same for a BASIC program, with the prefix at its folder if the disk is ProDOS's. The top has an empty name.
+pub fn run_in(folder: &str, name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
+    let mut commands = String::new();
+    if !dos33::is_present(&disk) {
+        commands += "PRINT CHR$(4);\"PREFIX,S6,D1\":";
+        for part in prodos::parse_path(folder).map_err(Error::new)? {
+            commands += &format!("PRINT CHR$(4);\"PREFIX {part}\":");
+        }
+    }
+    run_after(&commands, name, disk, options)
+}
+
+fn run_after(statements: &str, name: &str, disk: Disk, options: &Options) -> Result<Applesoft> {
     let codes: String = name.bytes().map(|code| format!("+CHR$({code})")).collect();
-    let listing = format!("1 {SEEDING}:N$=\"\"{codes}:PRINT CHR$(4);\"RUN \";N$");
+    let listing = format!("1 {SEEDING}:N$=\"\"{codes}:{statements}PRINT CHR$(4);\"RUN \";N$");
     let starter = listing::Program::from_listing(&listing).map_err(Error::new)?;
     Ok(prepared(Applesoft::run_program(&starter, disk).map_err(Error::new)?, options))
 }

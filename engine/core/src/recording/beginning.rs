@@ -36,6 +36,13 @@ pub enum Beginning {
     Prompt,
     /// An Apple seeds its dice, as the Eamon Master does, and runs this program from drive 1.
     Run(String),
+    /// The same, with the prefix at a ProDOS folder.
+    RunIn {
+        /// Its path below the volume's own name, which may be empty.
+        folder: String,
+        /// The program there.
+        name: String,
+    },
     /// An Apple goes on from a state that [`freeze`] gave.
     Saved(#[serde(with = "super::packed")] serde_bytes::ByteBuf),
 }
@@ -56,6 +63,7 @@ impl Beginning {
             Self::Boot => apple::boot(disk(), options),
             Self::Prompt => apple::at_prompt(disk(), options),
             Self::Run(name) => apple::run_named(name, disk(), options)?,
+            Self::RunIn { folder, name } => apple::run_in(folder, name, disk(), options)?,
             Self::Saved(bytes) => rmp_serde::from_slice::<Applesoft>(bytes).map_err(|_| {
                 Error::new("the saved machine is of a kind that this release lacks")
             })?,

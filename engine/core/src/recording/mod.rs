@@ -66,8 +66,11 @@ impl Recording {
     pub fn after(&self, events: &[Event], transcript_sha256: String) -> Self {
         let recorded =
             |event: &Event| event.map(|disk| Ok::<_, Infallible>(RecordedDisk::of(disk)));
-        let is_later = |event: &Event| matches!(event.input, Input::Dice(_) | Input::Edit(_));
-        let is_later = self.options.patch.is_some() || events.iter().any(is_later);
+        let is_later =
+            |it: &Event| matches!(it.input, Input::Dice(_) | Input::Edit(_) | Input::Run { .. });
+        let is_later = self.options.patch.is_some()
+            || matches!(self.beginning, Beginning::RunIn { .. })
+            || events.iter().any(is_later);
         Self {
             trapdoor_recording: if is_later { VERSION } else { FIRST_VERSION },
             transcript_sha256,
