@@ -161,8 +161,16 @@ fn volume_of(loose: &[LooseFile], program: Option<(Name, &[u8])>) -> Result<Disk
 fn program_names(directory: &Directory) -> Vec<String> {
     let programs = directory.files().filter(|file| file.name.file_type() == PROGRAM_TYPE);
     let mut names: Vec<String> = programs.map(|file| file.name.stem()).collect();
-    names.sort();
+    names.sort_by_cached_key(|name| (is_utility(name), name.clone()));
     names
+}
+
+/// Whether a program is one of those that come with RT-11 and its languages, and so no game.
+fn is_utility(name: &str) -> bool {
+    const UTILITIES: &str = "BASIC BATCH BINCOM BUP CREF DATIME DIR DUMP DUP EDIT ERRMON ERROUT EXPAND FILEX FORMAT \
+        FORTRA HELP IND K52 KED KEX LD LET LIBR LINK LINK0 MAC8K MACRO MDUP MSCPCK MTB ODT PAT PATCH PATCHO PIP QUEMAN \
+        RESORC RTMON SETUP SIPP SLP SPEED SPLIT SPOOL SRCCOM SYSGEN TECO TERMID TRANSF UCL VBGEXE VTCOM ASEMBL";
+    UTILITIES.split_whitespace().any(|utility| utility == name)
 }
 
 /// The program that is asked for, with or without its type, or else the only one.
