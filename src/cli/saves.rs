@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use trapdoor_core::files::Location;
 use trapdoor_core::text::printable;
-use trapdoor_core::{Error, Result};
+use trapdoor_core::{AboutFile, Error, Result};
 use trapdoor_machine::disk::Layout;
 use trapdoor_machine::disk::image::{self, Container};
 use trapdoor_play::saves::{DataFolder, Item};
@@ -17,9 +18,11 @@ const EXAMPLES: &str = "\
 Examples:
   trapdoor saves
   trapdoor saves export 3fa2 my-master.dsk
+  trapdoor saves export 7be1 my-game.save
+  trapdoor saves import my-game.save
   trapdoor saves remove 91c0";
 
-/// List, export or remove saved games and the disks that games wrote to
+/// List, export, import or remove saved games and the disks that games wrote to
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -31,12 +34,17 @@ pub(super) struct Arguments {
 enum Command {
     /// List all that is kept (the default)
     List,
-    /// Write a disk, or the one in a save's drive 1, as an image that emulators open
+    /// Write a saved game as one .save file, or a disk as an image that emulators open
     Export {
         /// An id from the list, or its start
         id: String,
-        /// The image to make; it must not exist
+        /// The file to make; it must not exist. Unless it ends in .save, a game gives the disk in its drive 1
         image: PathBuf,
+    },
+    /// Take in a game that was exported, here or in a browser
+    Import {
+        /// A .save file
+        file: PathBuf,
     },
     /// Remove a save, or all that games wrote to a disk
     Remove {
@@ -53,6 +61,10 @@ impl Arguments {
         let report = match self.command.unwrap_or(Command::List) {
             Command::List => table(&data, &items),
             Command::Export { id, image } => export(&data, find(&items, &id)?, &image)?,
+            Command::Import { file } => {
+                let bytes = Location::at(&host::files(), &file)?.read()?;
+                data.import(&bytes).about(&file)? + "\n"
+            }
             Command::Remove { ids } => {
                 let chosen = ids.iter().map(|id| find(&items, id)).collect::<Result<Vec<_>>>()?;
                 let remove =
@@ -88,6 +100,10 @@ fn find<'a>(items: &'a [Item], id: &str) -> Result<&'a Item> {
 }
 
 fn export(data: &DataFolder, item: &Item, path: &Path) -> Result<String> {
+    if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("save")) {
+        write::new(path, &data.export(item)?)?;
+        return Ok(format!("Wrote {} to {}\n", item.about, path.display()));
+    }
     let floppy = data.floppy_of(item)?;
     let is_block_order = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("po"));
     let in_blocks = image::write(&floppy.disk, Container::Plain(Layout::ProdosOrder)).ok();

@@ -212,6 +212,27 @@ fn an_adventure_with_a_hall_of_its_own_does_not_become_the_master() {
 }
 
 #[test]
+fn an_adventure_that_runs_the_masters_first_program_finds_one_with_no_master() {
+    let sandbox = Sandbox::new();
+    let pit = r#"1 PRINT "INSERT MASTER DISKETTE": GET A$: PRINT: PRINT CHR$(4)"RUN THE WONDERFUL WORLD OF EAMON""#;
+    sandbox.write("pit.dsk", image(&[("PIT", pit)], &[("EAMON.NAME", "PIT,")]));
+    assert_has(&sandbox.play(&["pit.dsk"], " "), &["THE ADVENTURE IS OVER"]);
+}
+
+#[test]
+fn a_game_that_saved_to_a_text_file_and_ended_is_resumed_by_its_own_command() {
+    let sandbox = Sandbox::new();
+    let pit = r#"10 D$=CHR$(4): PRINT D$"VERIFY FRESH MEAT": PRINT D$"DELETE FRESH MEAT": F$="SAVED GAME#1"
+        20 INPUT "YOUR COMMAND?";A$: N=N+VAL(A$): IF A$<>"SAVE" THEN 40
+        30 PRINT D$"OPEN"F$: PRINT D$"WRITE"F$: PRINT N: PRINT D$"CLOSE": END
+        40 IF A$="RESUME" THEN PRINT D$"OPEN"F$: PRINT D$"READ"F$: INPUT N: PRINT D$"CLOSE"
+        50 PRINT "DEPTH "N: GOTO 20"#;
+    sandbox.write("pit.dsk", image(&[("PIT", pit)], &[("EAMON.NAME", "PIT,")]));
+    sandbox.play(&["pit.dsk"], "40\nsave\n");
+    assert_has(&sandbox.play(&["pit.dsk"], "2\n"), &["RUN PIT", "RESUME", "DEPTH 42"]);
+}
+
+#[test]
 fn a_change_of_master_is_announced() {
     let sandbox = sandbox();
     sandbox.write("other.dsk", image(&[("MAIN HALL", "1 END")], &[("CHARACTERS", "0,")]));

@@ -2,6 +2,7 @@
 
 use trapdoor_interp::applesoft::listing::Program;
 use trapdoor_machine::disk::dos33::{self, FileType, Name};
+use trapdoor_machine::disk::{BLOCK_SIZE, Disk, prodos};
 
 /// The fields of a character, with the gold as the 16th.
 pub fn character(name: &str, gold: u32) -> String {
@@ -79,4 +80,122 @@ pub fn adventure(title: &str) -> Vec<u8> {
 pub fn second_side(title: &str) -> Vec<u8> {
     let texts = [("EAMON.NAME", &*format!("{title},")), ("SIGN", "THE BACK,")];
     image(&[("EAMON ADVENTURE #900B", "10 END")], &texts)
+}
+
+/// A ProDOS volume of so many blocks, with these programs and texts in any folders.
+pub fn volume(
+    name: &str,
+    blocks: usize,
+    programs: &[(&str, &str)],
+    texts: &[(&str, &str)],
+) -> Vec<u8> {
+    let mut disk = Disk::from_blocks(vec![0; blocks * BLOCK_SIZE]);
+    prodos::format(&mut disk, &prodos::Name::new(name).unwrap()).unwrap();
+    let mut write = |name: &str, file_type, bytes: &[u8]| {
+        let path = prodos::parse_path(name).unwrap();
+        if path.len() > 1 && prodos::find(&disk, &path[..1]).is_err() {
+            prodos::create(&mut disk, &path[..1], prodos::file_type::DIR, 0).unwrap();
+        }
+        let aux_type = if file_type == prodos::file_type::BAS { 0x801 } else { 0 };
+        prodos::write_file(&mut disk, &path, file_type, aux_type, bytes).unwrap();
+    };
+    for (name, listing) in programs {
+        write(name, prodos::file_type::BAS, Program::from_listing(listing).unwrap().bytes());
+    }
+    for (name, text) in texts {
+        write(name, prodos::file_type::TXT, text.replace(',', "\r").as_bytes());
+    }
+    disk.to_image()
+}
+
+/// `BOOK` stands for the roster's file and record length.
+const PRODOS_DESK: &str = r#"
+10 D$=CHR$(4): PRINT D$"OPEN BOOK": PRINT D$"READ ROSTER,R0": INPUT N: PRINT D$: INPUT "NAME (TYPE IT IN NOW) ";A$
+20 FOR R=1 TO N: PRINT D$"READ ROSTER,R"R: INPUT N$: IF N$<>A$ THEN NEXT: PRINT D$"CLOSE": PRINT "NO "A$: GOTO 10
+30 PRINT D$"OPEN THE.ADVENTURER": PRINT D$"WRITE THE.ADVENTURER": PRINT N$: PRINT R: PRINT D$"CLOSE"
+40 PRINT D$"-MAIN.HALL""#;
+
+/// The part that both kinds of ProDOS Hall share. Each has its own way out, from line 100.
+const PRODOS_HALL: &str = r#"
+10 D$=CHR$(4): PRINT D$"PREFIX": INPUT PX$: ONERR GOTO 300
+15 PRINT D$"VERIFY THE.ADVENTURER": POKE 216,0
+20 PRINT D$"OPEN THE.ADVENTURER": PRINT D$"READ THE.ADVENTURER": INPUT NA$,RE: PRINT D$"CLOSE"
+30 B$="BOOK": F$="ROSTER": IF RE>500 THEN B$="CHARACTERS,L150": F$="CHARACTERS"
+35 PRINT D$"OPEN"B$: PRINT D$"READ"F$",R"RE: INPUT NA$,HD,AG,CH: FOR I=1 TO 4: INPUT SA%(I): NEXT
+40 FOR I=1 TO 5: INPUT WA%(I): NEXT: INPUT AE,SE$,GO,BA,AC: RE=RE-500*(RE>500)
+45 FOR I=1 TO 4: INPUT WN$(I),WT%(I),WO%(I),WD%(I),WS%(I): NEXT: PRINT D$"CLOSE"
+50 INPUT "HALL? ";A$: IF A$="LOOK" THEN E$=",": GOSUB 200: PRINT: GOTO 50
+60 E$=CHR$(13): IF A$="SHOP" THEN GO=GO-10: GOTO 50
+200 PRINT NA$E$HD;E$AG;E$CH;E$;: FOR I=1 TO 4: PRINT SA%(I)E$;: NEXT: FOR I=1 TO 5: PRINT WA%(I)E$;: NEXT
+210 PRINT AE;E$SE$E$GO;E$BA;E$AC;E$;: FOR I=1 TO 4: PRINT WN$(I)E$WT%(I)E$WO%(I)E$WD%(I)E$WS%(I)E$;: NEXT: RETURN
+250 PRINT D$"OPEN BOOK": PRINT D$"WRITE ROSTER,R"RE: PRINT: PRINT D$"CLOSE": RETURN
+300 POKE 216,0: PRINT D$"-STARTUP""#;
+
+const BY_PREFIX: &str = r#"
+100 GOSUB 250: INPUT "IF NECESSARY, INSERT ADVENTURE DISK NOW. PREFIX: ";A$: PRINT D$"PREFIX"A$
+110 PRINT D$"OPEN EAMON.PREFIX": PRINT D$"WRITE EAMON.PREFIX": PRINT PX$: PRINT D$"CLOSE"
+120 PRINT D$"OPEN FRESH.MEAT": PRINT D$"WRITE FRESH.MEAT": PRINT RE: GOSUB 200: PRINT D$"CLOSE": PRINT D$"RUN LEADIN""#;
+
+const BY_MENU: &str = r#"
+100 PRINT "PLEASE SELECT AN ADVENTURE": GET A$: PRINT: GOSUB 250: PRINT D$"PREFIX"PX$"E00"A$: ONERR GOTO 120
+110 PRINT D$"VERIFY FRESH.MEAT": PRINT "SOMEBODY IS THERE": END
+120 POKE 216,0: PRINT D$"OPEN FRESH.MEAT": PRINT D$"WRITE FRESH.MEAT": PRINT RE+500: GOSUB 200: PRINT D$"CLOSE"
+130 PRINT D$"-EAMON.00"A$".INTRO""#;
+
+/// It finds the Hall at line 85.
+const PRODOS_ADVENTURE: &str = r#"
+10 D$=CHR$(4): DIM F$(38)
+20 PRINT D$"OPEN FRESH.MEAT": PRINT D$"READ FRESH.MEAT": INPUT R: FOR I=1 TO 38: INPUT F$(I): NEXT
+30 PRINT D$"CLOSE": PRINT F$(1)" ENTERS WITH "F$(16)
+40 INPUT "COMMAND? ";A$: IF A$="DIG" THEN F$(16)=STR$(VAL(F$(16))+100): PRINT "GOLD "F$(16): GOTO 40
+70 DI=A$="JUMP": F$(16)=STR$(VAL(F$(16))+1): PRINT D$"DELETE FRESH.MEAT"
+80 PRINT "INSERT EAMON MASTER DISKETTE, THEN HIT ANY KEY": GET A$: PRINT
+90 PRINT D$"PREFIX"P$: PRINT D$"VERIFY MAIN.HALL": IF DI THEN PRINT D$"DELETE THE.ADVENTURER": GOTO 120
+100 PRINT D$"OPEN CHARACTERS,L150": PRINT D$"WRITE CHARACTERS,R"R: FOR I=1 TO 38: PRINT F$(I): NEXT
+110 PRINT D$"OPEN THE.ADVENTURER": PRINT D$"WRITE THE.ADVENTURER": PRINT F$(1): PRINT R: PRINT D$"CLOSE"
+120 PRINT D$"-MAIN.HALL""#;
+
+fn lead_in() -> String {
+    let way =
+        r#"85 PRINT D$"OPEN EAMON.PREFIX": PRINT D$"READ EAMON.PREFIX": INPUT P$: PRINT D$"CLOSE""#;
+    format!("{PRODOS_ADVENTURE}\n{way}")
+}
+
+/// The desk and the Hall, for a roster in this file with records of this length.
+fn prodos_programs(way_out: &str, roster: &str, length: usize) -> [String; 2] {
+    let fill =
+        |text: &str| text.replace("BOOK", &format!("{roster},L{length}")).replace("ROSTER", roster);
+    [fill(PRODOS_DESK), fill(&format!("{PRODOS_HALL}{way_out}"))]
+}
+
+/// A ProDOS Master in the Guild's manner, on which BEA has 300 gold.
+pub fn prodos_master() -> Vec<u8> {
+    let [desk, hall] = prodos_programs(BY_PREFIX, "CHARACTERS", 150);
+    let roster = format!("{:\0<150}{}", "1,", character("BEA", 300));
+    volume("GUILD", 280, &[("STARTUP", &desk), ("MAIN.HALL", &hall)], &[("CHARACTERS", &roster)])
+}
+
+/// An adventure for such a Master, in the folder /TOWER/UP.
+pub fn prodos_adventure() -> Vec<u8> {
+    volume("TOWER", 280, &[("UP/LEADIN", &lead_in())], &[("UP/EAMON.NAME", "THE TOWER,")])
+}
+
+/// A volume with THE MINE in E001, THE MARSH in E002, and a Hall in which CY has 400 gold and DOT 500.
+pub fn hard_disk() -> Vec<u8> {
+    let [desk, hall] = prodos_programs(BY_MENU, "CHAR.EXT", 256);
+    let intro = format!("{PRODOS_ADVENTURE}\n85 PRINT D$\"PREFIX/\": PRINT D$\"PREFIX\": INPUT P$");
+    let roster = format!("{:\0<256}{:\0<256}{}", "2,", character("CY", 400), character("DOT", 500));
+    let programs = [
+        ("STARTUP", &*desk),
+        ("MAIN.HALL", &hall),
+        ("E001/EAMON.001.INTRO", &intro),
+        ("E002/EAMON.002.INTRO", &intro),
+    ];
+    let texts = [
+        ("CHAR.EXT", &*roster),
+        ("CHARACTERS", "0,"),
+        ("E001/EAMON.NAME", "THE MINE,"),
+        ("E002/EAMON.NAME", "THE MARSH,"),
+    ];
+    volume("HARD", 1600, &programs, &texts)
 }

@@ -16,19 +16,26 @@ pub(crate) struct Command {
 
 impl Command {
     pub(crate) fn parse(line: &str) -> Option<Self> {
-        const VERBS: [&str; 13] = [
+        const VERBS: [&str; 17] = [
             "OPEN", "READ", "WRITE", "APPEND", "RUN", "BRUN", "LOAD", "BLOAD", "SAVE", "BSAVE",
-            "VERIFY", "DELETE", "INIT",
+            "VERIFY", "DELETE", "INIT", "PREFIX", "STORE", "RESTORE", "-",
         ];
         let line = line.trim_start_matches([' ', '\x04']);
         let verb = VERBS.into_iter().find(|verb| line.starts_with(verb))?;
         let mut parts = line[verb.len()..].split(',').map(|part| part.trim().to_owned());
         let file = parts.next().filter(|file| !file.is_empty())?;
-        Some(Self { verb, file, options: parts.collect() })
+        Some(Self { verb: if verb == "-" { "RUN" } else { verb }, file, options: parts.collect() })
     }
 
     pub(crate) fn is(&self, verb: &str, file: &str) -> bool {
-        self.verb == verb && self.file == file
+        self.verb == verb && self.names(file)
+    }
+
+    /// Whether it is about this file, as either DOS spells it.
+    pub(crate) fn names(&self, file: &str) -> bool {
+        let is_in_folder = self.file.starts_with('/');
+        let own = self.file.rsplit('/').next().filter(|_| is_in_folder).unwrap_or(&self.file);
+        own == file || own == file.replace(' ', ".")
     }
 
     /// The number after a letter, such as R for the record or D for the drive.
@@ -68,6 +75,7 @@ mod tests {
             assert!(command.is("WRITE", "CHARACTERS"));
             assert_eq!((command.option('R'), command.option('D')), (Some(12), Some(2)));
         }
+        assert!(Command::parse("-/HD/MAIN.HALL").unwrap().is("RUN", "MAIN HALL"));
         assert_eq!(Command::parse("CLOSE"), None);
     }
 }

@@ -1,23 +1,19 @@
 //! Joins two games' changes to a Master, character by character.
 
+use trapdoor_core::Result;
 use trapdoor_core::merge::Merge;
-use trapdoor_machine::disk::{Disk, dos33};
+use trapdoor_machine::disk::Disk;
 
-use crate::conventions::ROSTER;
 use crate::roster;
 
 /// As [`Merge::join`], with the rule for a roster. Of disks that cannot be joined, the one with the later changes is taken.
 pub fn merge(how: Merge, before: &Disk, ours: &Disk, theirs: &Disk) -> Disk {
     let later = if how == Merge::Changes { ours } else { theirs };
-    how.join(before, ours, theirs, &[(ROSTER, characters)]).unwrap_or_else(|| later.clone())
+    let joined = how.join(before, ours, theirs, &[(roster::file(ours), characters)]);
+    joined.unwrap_or_else(|| later.clone())
 }
 
-fn characters(
-    how: Merge,
-    before: &Disk,
-    ours: &Disk,
-    merged: &mut Disk,
-) -> Result<(), dos33::Error> {
+fn characters(how: Merge, before: &Disk, ours: &Disk, merged: &mut Disk) -> Result<()> {
     let old = roster::read(before);
     for member in &old {
         if how == Merge::Changes && roster::find(ours, member.name()).is_none() {
@@ -38,7 +34,7 @@ fn characters(
 
 #[cfg(test)]
 mod tests {
-    use trapdoor_machine::disk::dos33::{FileType, Name};
+    use trapdoor_machine::disk::dos33::{self, FileType, Name};
 
     use super::*;
     use crate::roster::Member;

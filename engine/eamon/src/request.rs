@@ -68,6 +68,12 @@ pub(super) fn words(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_ascii_uppercase).collect()
 }
 
+/// The words among the last so many characters that were printed, with a space between each two.
+pub(crate) fn last_words(printed: &[u8], most: usize) -> String {
+    let printed = printed.trim_ascii_end();
+    words(&String::from_utf8_lossy(&printed[printed.len().saturating_sub(most)..])).join(" ")
+}
+
 /// The number that a word after DISK or SIDE stands for.
 pub(super) fn part(word: &str) -> Option<u8> {
     let names = [["1", "A", "ONE"], ["2", "B", "TWO"], ["3", "C", "THREE"], ["4", "D", "FOUR"]];

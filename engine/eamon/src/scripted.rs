@@ -31,11 +31,11 @@ pub fn start(
     let (label, nearby) =
         (floppy.label.clone(), Nearby::beside(files, floppy.label.image.as_deref()));
     let (first, swapped) = (floppy.clone(), keys.clone());
-    let (mut start, whereabouts) = match Role::of(floppy, &nearby)? {
-        Role::Adventure(adventure) if options.run.is_none() => {
+    let (mut start, whereabouts) = match Role::for_run(floppy, options.run.as_deref(), &nearby)? {
+        Role::Adventure(adventure) => {
             let home = master.clone().unwrap_or_else(stand_in::disk);
             let member = roster::likeliest_first(&home.disk).into_iter().next();
-            let member = member.unwrap_or_else(|| stand_in::ready_made(&adventure.program));
+            let member = member.unwrap_or_else(|| stand_in::ready_made(&adventure.title));
             let (beginning, drives, whereabouts) = adventure.set_out(member, home)?;
             let start = beginning.start(files, options, drives)?;
             start.notices.tell_all(idle_flags(source, options));
@@ -62,7 +62,8 @@ mod tests {
     use trapdoor_machine::disk::dos33::{self, FileType, Name};
 
     use super::*;
-    use crate::conventions::{NAME_FILE, high_ascii};
+    use crate::conventions::NAME_FILE;
+    use crate::stored;
 
     fn image(programs: &[(&str, &str)]) -> Vec<u8> {
         let mut disk = dos33::empty_disk();
@@ -71,14 +72,7 @@ mod tests {
             dos33::write_file(&mut disk, &Name::new(name), FileType::Applesoft, 0, program.bytes())
                 .unwrap();
         }
-        dos33::write_file(
-            &mut disk,
-            &Name::new(NAME_FILE),
-            FileType::Text,
-            0,
-            &high_ascii("THE PIT\r"),
-        )
-        .unwrap();
+        stored::write(&mut disk, NAME_FILE, "THE PIT\r").unwrap();
         disk.to_image()
     }
 

@@ -32,7 +32,7 @@ pub fn load(input: &[u8]) {
     let mut packer = GzEncoder::new(header.into_bytes(), Compression::none());
     let packed = packer.write_all(input).and_then(|()| packer.finish()).unwrap();
     let saves = [input, &packed].into_iter().flat_map(decode::<Save>).flatten();
-    saves.for_each(|save| resume(&files, save));
+    saves.for_each(|(save, _)| resume(&files, save));
 }
 
 fn resume(files: &SharedFiles, save: Save) {

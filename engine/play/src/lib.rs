@@ -20,7 +20,7 @@ mod side;
 pub mod store;
 mod typing;
 
-pub use dialog::Question;
+pub use dialog::{Column, Emphasis, Question};
 pub use key::{KEY_HINTS, Key};
 pub use launch::{Launch, What};
 pub use pace::Speed;

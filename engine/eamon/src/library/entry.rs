@@ -8,7 +8,7 @@ use trapdoor_core::files;
 use trapdoor_machine::disk::inventory::{DamageKind, Inventory};
 use trapdoor_machine::disk::{Disk, dos33};
 
-use crate::conventions::{has_hall, start_program};
+use crate::conventions::{has_hall, start_program_in, title_in};
 use crate::game_files::GameFiles;
 use crate::request::part;
 use crate::title::{Series, Title};
@@ -22,6 +22,8 @@ pub struct Entry {
     pub folder: Option<String>,
     /// The name of its adventure, or nothing.
     pub title: String,
+    /// What the Hall calls it, which may be a decoy.
+    pub announced: String,
     /// From a file named like `EAMON ADVENTURE #161B`, whose letter is the part.
     pub number: Option<u16>,
     /// Whose number that is.
@@ -76,13 +78,14 @@ impl Entry {
         let is_prodos = !dos33::is_present(disk);
         let plain = Self { path: path.to_owned(), part: 2, is_prodos, ..Self::default() };
         let Some(title) = Title::in_folder(disk, inventory, folder) else { return plain };
-        let starts = !folder.is_empty() || start_program(disk).is_some();
+        let starts = start_program_in(disk, folder).is_some();
         let is_adventure = starts && !is_prodos && title.is_labelled && title.number != Some(1);
         let letter = title.part.and_then(|letter| part(&letter.to_string()));
         let title = title.as_filed(path);
         Self {
             folder: Some(folder.to_owned()).filter(|folder| !folder.is_empty()),
             title: title.name.unwrap_or_default(),
+            announced: title_in(disk, folder).unwrap_or_default(),
             number: title.number,
             series: title.series,
             part: letter.unwrap_or(if starts { 1 } else { 2 }),

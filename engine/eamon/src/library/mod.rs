@@ -4,7 +4,6 @@ mod adventures;
 mod entry;
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,14 +19,6 @@ pub use entry::Entry;
 
 /// No Apple II floppy's image is larger, so larger files beside a game are not read.
 const LARGEST_NEIGHBOUR: u64 = 2 << 20;
-
-/// An adventure in all its editions.
-pub struct Editions {
-    /// Its number and title, and how many disks and editions it has.
-    pub label: String,
-    /// The disk that each edition starts from.
-    pub editions: Vec<Entry>,
-}
 
 /// The disks within a game's reach. They are read when they are first needed, once for all copies.
 #[derive(Clone)]
@@ -125,34 +116,6 @@ impl Library {
         let named = self.entries.iter().filter(|entry| entry.starts && names(sentence, entry));
         named.min_by_key(|entry| (usize::MAX - entry.title.len(), entry.path.as_os_str().len()))
     }
-
-    /// The adventures, by number and then by title.
-    pub fn titles(&self) -> Vec<Editions> {
-        let mut games = BTreeMap::<_, Vec<Entry>>::new();
-        for entry in self.entries.iter().filter(|entry| entry.starts) {
-            if entry.part == 1 || self.part(entry, 1).is_none() {
-                games.entry(key(&entry.title)).or_default().push(entry.clone());
-            }
-        }
-        let mut games: Vec<_> = games.into_values().collect();
-        for editions in &mut games {
-            editions.sort_by_key(|entry| (entry.number.is_none(), entry.path.as_os_str().len()));
-        }
-        games.sort_by_key(|editions| editions[0].number.unwrap_or(u16::MAX));
-        games
-            .into_iter()
-            .map(|editions| Editions { label: self.label(&editions), editions })
-            .collect()
-    }
-
-    fn label(&self, editions: &[Entry]) -> String {
-        let first = &editions[0];
-        let number = first.number.map_or_else(String::new, |number| format!("#{number} "));
-        let counts = [(self.set(first).len(), "disks"), (editions.len(), "editions")];
-        let notes = counts.iter().filter(|(count, _)| *count > 1);
-        notes
-            .fold(number + &first.title, |label, (count, what)| format!("{label} ({count} {what})"))
-    }
 }
 
 /// Whether a sentence, word by word in capitals, has the disk's title in it.
@@ -162,7 +125,7 @@ pub(crate) fn names(sentence: &str, entry: &Entry) -> bool {
 }
 
 /// A title without the articles, spaces and marks in which editions differ.
-fn key(title: &str) -> String {
+pub fn key(title: &str) -> String {
     let is_article = |word: &String| ["THE", "A", "AN"].contains(&word.as_str());
     words(title).into_iter().skip_while(is_article).collect()
 }

@@ -1,92 +1,104 @@
-//! A character's way from the Hall to an adventure and back.
+//! A character's way home.
 
-use trapdoor_core::Floppy;
-use trapdoor_core::drive::Driver;
-use trapdoor_machine::KeyWait;
+use trapdoor_core::drive::{Driver, Input};
+use trapdoor_core::{Floppy, Result};
+use trapdoor_machine::Machine;
 use trapdoor_machine::disk::Disk;
-use trapdoor_machine::disk::dos33::{self, FileType, Name};
 
 use super::Policy;
 use crate::command::look_ahead;
-use crate::conventions::{NAME_FILE, ROSTER, VISITOR, has_file, has_hall, high_ascii};
-use crate::request::Request;
+use crate::conventions::{FRONT_DOOR, HALL, ROSTER, VISITOR, is_prodos};
 use crate::roster::{self, Member};
+use crate::stand_in;
+use crate::stored::{self, has_file, spelt};
+use crate::whereabouts::{Away, Fate};
 
 impl Policy {
     /// Sees that a character whose adventure is over is on the roster, and that the roster is sound.
     pub(super) fn receive(&mut self, driver: &mut Driver) {
         let Some(before) = self.home_disk(driver).map(|home| home.disk.clone()) else { return };
-        let ending = self.whereabouts.take_ending();
-        self.change_home(driver, |disk| {
-            roster::mend(disk, &before)?;
-            let missing = ending.flatten().filter(|due| roster::find(disk, due.name()).is_none());
-            missing.map_or(Ok(()), |member| roster::enrol(disk, &member).map(drop))
-        });
-    }
-
-    /// Whether the Hall is asking for an adventure, and still has the Master in the drive.
-    pub fn hall_is_asking(&self, driver: &Driver) -> bool {
-        let asks = matches!(Request::in_text(&driver.dialogue.reply),
-            Some(Request::Adventure(words)) if words.contains("WITH ADVENTURE"));
-        asks && driver.drives.in_drive(1).is_some_and(|floppy| has_hall(&floppy.disk))
-    }
-
-    /// The Hall has blanked a record, and only its variables know the character. A trial hand-over shows who it is.
-    pub(super) fn see_off(&mut self, driver: &mut Driver) {
-        let mut trial = driver.guest.clone();
-        let mut disk = dos33::empty_disk();
-        let name = high_ascii("TRIAL\r");
-        let made = dos33::write_file(&mut disk, &Name::new(NAME_FILE), FileType::Text, 0, &name);
-        let (Ok(()), Some(apple)) = (made, trial.apple_mut()) else { return };
-        apple.insert_disk(1, disk);
-        let keys: &[u8] = if driver.wait() == Some(KeyWait::Line) { b"C\r" } else { b"C" };
-        let trial =
-            keys.iter().fold(trial, |trial, &key| look_ahead(trial, key, |c| c.verb == "RUN").0);
-        let Some(member) = trial.apple().and_then(|apple| roster::handed_over(apple.disk(1)?))
-        else {
-            return;
-        };
-        let stranded = self.whereabouts.away.take().map(|away| away.member);
-        if let Some(stranded) = stranded.filter(|other| other.name() != member.name()) {
-            self.call_home(driver, &stranded);
+        let landing = self.whereabouts.landing().cloned();
+        self.change_home(driver, |disk| roster::mend(disk, &before));
+        let Some(away) = self.whereabouts.take_ending() else { return };
+        let landing = landing.and_then(|id| driver.drives.get(&id));
+        let returned = landing.zip(away.record).and_then(|(it, at)| roster::returned(&it.disk, at));
+        // ProDOS may have found the Master in drive 2, where a new start would not.
+        if let Some(home) = self.home_disk(driver).cloned()
+            && (away.landing.is_some() || is_prodos(&home.disk))
+            && let Err(error) = self.swap(driver, 1, home)
+        {
+            self.notices.tell(error.to_string());
         }
-        self.whereabouts.home = driver.drives.inserted[0].clone();
-        self.whereabouts.set_out(member);
-        // The disks of earlier adventures need not be in every save.
-        let drives = &mut driver.drives;
-        let inserted = drives.inserted.clone();
-        drives
-            .disks
-            .retain(|f| inserted.contains(&Some(f.label.id.clone())) || !self.supply.is_shared(f));
+        self.change_home(driver, |disk| enrol(disk, &away, returned.as_ref()));
+        if away.landing.is_some() {
+            self.fetch(driver, &away, returned.as_ref().unwrap_or(&away.member));
+        } else if away.fate() == Fate::Died && is_prodos(&before) && driver.is_at_prompt() {
+            // Some of these Halls only stop when nobody comes back.
+            self.notices.tell(format!("{} has died.", away.member.name()));
+            driver.give(Input::Reboot);
+        }
+    }
+
+    /// Starts a guest's own Hall, in the place of the one that the adventure has run.
+    fn fetch(&mut self, driver: &mut Driver, away: &Away, member: &Member) {
+        if driver.drives.in_drive(2).is_some_and(stand_in::is_porch) {
+            driver.insert(2, Floppy::none());
+        }
+        self.whereabouts.saved_on = None;
+        let (name, has_died) = (member.name(), away.fate() == Fate::Died);
+        self.change_home(driver, |disk| match roster::find(disk, name).filter(|_| !has_died) {
+            Some(member) => roster::announce(disk, name, member.record),
+            None => stored::delete(disk, VISITOR),
+        });
+        self.notices.tell(format!("{name} {}.", if has_died { "has died" } else { "is home" }));
+        let hall = self.home_disk(driver).filter(|_| !has_died).map(|it| spelt(&it.disk, HALL));
+        driver.give(hall.map_or(Input::Reboot, |name| Input::Run { folder: String::new(), name }));
     }
 
     /// Before a key after which the adventure writes its character home: clears the record that it will use, and sees
-    /// that it can delete the file which the Hall would have left.
+    /// that it finds the files which a Master would have.
     pub(super) fn make_room(&mut self, driver: &mut Driver, key: u8) {
         let (trial, commands) =
             look_ahead(driver.guest.clone(), key, |command| command.verb == "RUN");
-        if commands.iter().any(|command| command.is("DELETE", VISITOR)) {
-            self.name_visitor(driver);
+        let gives = |verb, file| commands.iter().any(|command| command.is(verb, file));
+        let Some(landing) = self.whereabouts.landing().cloned() else { return };
+        let Some(drive) = driver.drives.drive_of(&landing) else { return };
+        if self.whereabouts.has_guest() && (gives("RUN", HALL) || gives("RUN", FRONT_DOOR)) {
+            self.due = Some(trial.steps());
+        }
+        if gives("RUN", FRONT_DOOR) && landing == stand_in::disk().label.id {
+            self.change_disk(driver, &landing, stand_in::complete);
+        }
+        let visitor = self.whereabouts.away.as_ref().map(|away| away.member.clone());
+        if let Some(visitor) = visitor.filter(|_| gives("DELETE", VISITOR)) {
+            self.change_disk(driver, &landing, |disk| match has_file(disk, VISITOR) {
+                true => Ok(()),
+                false => roster::announce(disk, visitor.name(), visitor.record),
+            });
         }
         let write = commands.iter().find(|command| command.is("WRITE", ROSTER));
-        let Some(record) = write.and_then(|write| write.option('R')).filter(|&r| r > 0) else {
-            return;
-        };
-        if let Some(coming) = trial.apple().and_then(|apple| roster::member(apple.disk(1)?, record))
-        {
-            self.change_home(driver, |disk| roster::make_room(disk, record, coming.name()));
+        let record = write.and_then(|write| write.option('R')).filter(|&record| record > 0);
+        let coming =
+            record.and_then(|record| roster::returned(trial.apple()?.disk(drive)?, record));
+        if let Some(coming) = coming.filter(|_| !self.whereabouts.has_guest()) {
+            self.refresh_home(driver);
+            self.change_home(driver, |disk| roster::make_room(disk, &coming));
         }
     }
 
-    fn name_visitor(&mut self, driver: &mut Driver) {
-        let Some(away) = &self.whereabouts.away else { return };
-        let text = high_ascii(&format!("{}\r{}\r", away.member.name(), away.member.record));
-        self.change_home(driver, |disk| {
-            if has_file(disk, VISITOR) {
-                return Ok(());
-            }
-            dos33::write_file(disk, &Name::new(VISITOR), FileType::Text, 0, &text)
-        });
+    /// A volume that holds both Hall and adventure is never swapped in, so it takes in other games' changes here.
+    fn refresh_home(&mut self, driver: &mut Driver) {
+        let Some(home) = self.home_disk(driver).filter(|home| is_prodos(&home.disk)).cloned()
+        else {
+            return;
+        };
+        match self.refreshed(home) {
+            Ok(fresh) => self.change_home(driver, |disk| {
+                *disk = fresh.disk;
+                Ok(())
+            }),
+            Err(error) => self.notices.tell(error.to_string()),
+        }
     }
 
     /// Puts a character who is out back on the roster, as they set out.
@@ -100,19 +112,35 @@ impl Policy {
         driver.drives.get(self.whereabouts.home.as_ref()?)
     }
 
-    fn change_home(
-        &mut self,
-        driver: &mut Driver,
-        change: impl FnOnce(&mut Disk) -> Result<(), dos33::Error>,
-    ) {
-        driver.read_drives();
-        let Some(mut home) = self.home_disk(driver).cloned() else { return };
-        if let Err(cause) = change(&mut home.disk) {
-            return self.notices.tell(format!("Cannot write to the Master: {cause}"));
-        }
-        match driver.drives.drive_of(&home.label.id) {
-            Some(drive) if self.home_disk(driver) != Some(&home) => driver.insert(drive, home),
-            _ => driver.drives.put(home),
+    fn change_home(&mut self, driver: &mut Driver, change: impl FnOnce(&mut Disk) -> Result<()>) {
+        if let Some(home) = self.whereabouts.home.clone() {
+            self.change_disk(driver, &home, change);
         }
     }
+
+    pub(super) fn change_disk(
+        &mut self,
+        driver: &mut Driver,
+        id: &str,
+        change: impl FnOnce(&mut Disk) -> Result<()>,
+    ) {
+        driver.read_drives();
+        let Some(mut floppy) = driver.drives.get(id).cloned() else { return };
+        if let Err(cause) = change(&mut floppy.disk) {
+            return self.notices.tell(format!("Cannot write to {}: {cause}", floppy.label.name));
+        }
+        match driver.drives.drive_of(id) {
+            Some(drive) if driver.drives.get(id) != Some(&floppy) => driver.insert(drive, floppy),
+            _ => driver.drives.put(floppy),
+        }
+    }
+}
+
+/// Puts on the roster whom the adventure wrote elsewhere, and a character who lives but whom it did not write.
+fn enrol(home: &mut Disk, away: &Away, returned: Option<&Member>) -> Result<()> {
+    if let Some(returned) = returned {
+        let record = if away.landing.is_some() { away.member.record } else { returned.record };
+        roster::enrol(home, &Member { record, ..returned.clone() })?;
+    }
+    if away.fate() == Fate::Died { Ok(()) } else { away.recall(home) }
 }

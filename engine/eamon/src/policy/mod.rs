@@ -3,6 +3,8 @@
 //! It is a source of inputs to the driver, so all that runs an adventure can have it.
 
 mod characters;
+mod hall;
+mod resuming;
 mod swaps;
 
 use std::rc::Rc;
@@ -13,9 +15,10 @@ use trapdoor_machine::KeyWait;
 use trapdoor_machine::console::Output;
 
 use crate::command::{Command, look_ahead};
-use crate::conventions::{NAME_FILE, has_file};
+use crate::conventions::{NAME_FILE, has_hall, is_prodos};
 use crate::library::Nearby;
 use crate::request::Request;
+use crate::stored::has_file;
 use crate::whereabouts::Whereabouts;
 
 const RETURN: u8 = 13;
@@ -63,6 +66,13 @@ pub struct Policy {
     game: Rc<(String, String)>,
     /// The dialogue's progress at the last turn.
     last_turn: Option<(u64, u64)>,
+    /// Whether the Hall asked for an adventure at the last turn, and whether it had at the one before too.
+    has_asked: bool,
+    asks_again: bool,
+    /// The step at which a character is to be taken to or from an adventure, though the machine does not wait.
+    due: Option<u64>,
+    /// What is to be typed when the game first asks for a command.
+    restoring_verb: Option<&'static str>,
 }
 
 impl Policy {
@@ -83,6 +93,10 @@ impl Policy {
             notices,
             game,
             last_turn: None,
+            has_asked: false,
+            asks_again: false,
+            due: None,
+            restoring_verb: None,
         }
     }
 
@@ -92,7 +106,9 @@ impl Policy {
     }
 
     fn is_eamon(&self, driver: &Driver) -> bool {
-        let is_eamon = |floppy: &Floppy| has_file(&floppy.disk, NAME_FILE);
+        let is_eamon = |Floppy { disk, .. }: &Floppy| {
+            has_file(disk, NAME_FILE) || is_prodos(disk) && has_hall(disk)
+        };
         self.whereabouts.home.is_some() || driver.drives.disks.iter().any(is_eamon)
     }
 
@@ -102,10 +118,17 @@ impl Policy {
             return true;
         }
         self.receive(driver);
-        if self.hall_is_asking(driver) {
+        // That may have started another program.
+        if driver.wait().is_none() {
+            return true;
+        }
+        let asks = self.hall_is_asking(driver);
+        self.asks_again = std::mem::replace(&mut self.has_asked, asks) && asks;
+        if asks {
             self.see_off(driver);
             return true;
         }
+        self.note_staying(driver);
         let request = Request::in_text(&driver.dialogue.reply);
         let answered = request.map_or(Ok(true), |request| self.answer(driver, &request));
         let is_answered =
@@ -115,10 +138,35 @@ impl Policy {
         }
         is_answered
     }
+
+    /// Does what cannot wait for a turn. It is to be called after each run, and by [`Inputs::next_due`].
+    pub fn keep_appointment(&mut self, driver: &mut Driver) {
+        let is_due = |step: &mut u64| driver.steps() >= *step || driver.block.is_some();
+        let was_due = self.due.take_if(is_due).is_some();
+        if self.whereabouts.has_guest() && self.whereabouts.has_ended() {
+            self.receive(driver);
+        } else if was_due
+            && let Some(adventure) = self.misplaced_adventure(driver)
+            && let Err(error) = self.send(driver, adventure)
+        {
+            self.notices.tell(error.to_string());
+        }
+    }
+
+    /// Whether ProDOS is running, also if a disk of the other DOS has been put in for its Hall.
+    fn is_under_prodos(&self, driver: &Driver) -> bool {
+        let whereabouts = &self.whereabouts;
+        if let Some(venue) = whereabouts.adventure() {
+            return venue.folder.is_some();
+        }
+        let hall = self.home_disk(driver).filter(|_| whereabouts.is_choosing());
+        hall.or(driver.drives.in_drive(1)).is_some_and(|floppy| is_prodos(&floppy.disk))
+    }
 }
 
 impl Inputs for Policy {
     fn feed(&mut self, driver: &mut Driver) -> Result<()> {
+        self.keep_appointment(driver);
         let is_new_turn =
             driver.dialogue.is_between_turns && self.last_turn != Some(driver.dialogue.progress);
         if driver.wait().is_some() && is_new_turn {
@@ -142,24 +190,50 @@ impl Inputs for Policy {
         if !leads_on || driver.dialogue.is_at_basic_prompt || !self.is_eamon(driver) {
             return;
         }
-        if let Some(first) = look_ahead(driver.guest.clone(), key, |_| true).1.first()
-            && let Err(error) = self.prepare_for(driver, first)
-        {
-            self.notices.tell(error.to_string());
+        if self.misplaced_adventure(driver).is_some() {
+            // The Hall takes the key, so that the adventure does not.
+            self.due = Some(driver.steps() + 1);
+            return;
         }
-        let Whereabouts { home, away, .. } = &self.whereabouts;
-        let is_due =
-            away.is_some() || Request::in_text(&driver.dialogue.reply) == Some(Request::Master);
-        if is_due && home.is_some() && driver.drives.inserted[0] == *home {
+        let is_under_prodos = self.is_under_prodos(driver);
+        // ProDOS swaps nothing unasked, and its adventures end on a single key.
+        let is_command = is_under_prodos && self.whereabouts.adventure().is_some();
+        if is_command && driver.wait() != Some(KeyWait::Key) {
+            return;
+        }
+        match look_ahead(driver.guest.clone(), key, |_| true).1.first() {
+            Some(first) if !is_under_prodos => {
+                let prepared = self.prepare_for(driver, first);
+                prepared.unwrap_or_else(|error| self.notices.tell(error.to_string()));
+            }
+            Some(_) if !is_command => self.watch_hand_over(driver, key),
+            _ => {}
+        }
+        let is_due = self.whereabouts.away.is_some()
+            || Request::in_text(&driver.dialogue.reply) == Some(Request::Master);
+        let drive = self.whereabouts.landing().and_then(|id| driver.drives.drive_of(id));
+        if is_due && (drive == Some(1) || is_under_prodos && drive.is_some()) {
             self.make_room(driver, key);
         }
     }
 
     /// Follows the disk commands that the machine gave.
     fn observe(&mut self, driver: &Driver, output: &Output) {
-        for command in output.disk_commands.iter().filter_map(|line| Command::parse(line)) {
-            let drive = usize::from(command.option('D') == Some(2));
-            self.whereabouts.observe(&command, driver.drives.inserted[drive].as_deref());
+        if output.disk_commands.is_empty() {
+            return;
         }
+        let is_under_prodos = self.is_under_prodos(driver);
+        for command in output.disk_commands.iter().filter_map(|line| Command::parse(line)) {
+            let floppy = driver.drives.in_drive(if command.option('D') == Some(2) { 2 } else { 1 });
+            if let Some(floppy) = floppy.filter(|_| !is_under_prodos) {
+                self.note_hand_over(&command, floppy);
+            }
+            let id = floppy.map(|floppy| floppy.label.id.as_str());
+            self.whereabouts.observe(&command, id, is_under_prodos);
+        }
+    }
+
+    fn next_due(&self) -> u64 {
+        self.due.unwrap_or(u64::MAX)
     }
 }

@@ -6,14 +6,18 @@ use trapdoor_machine::disk::dos33;
 
 use super::Policy;
 use crate::command::Command;
-use crate::conventions::{HALL, HAND_OVER, ROSTER, VISITOR, has_file};
+use crate::conventions::{FRONT_DOOR, HALL, HAND_OVER, ROSTER, VISITOR};
 use crate::library::{self, Entry};
 use crate::request::Request;
 use crate::stand_in;
+use crate::stored::has_file;
 
 impl Policy {
     /// Puts in the disk that is asked for. False if it is not clear which.
     pub(super) fn answer(&mut self, driver: &mut Driver, request: &Request) -> Result<bool> {
+        if self.is_under_prodos(driver) && !matches!(request, Request::Part(_)) {
+            return self.answer_by_volume(driver, request);
+        }
         let game = self.game_entry(driver);
         let path = match request {
             Request::Master => return self.swap_home(driver).map(|()| true),
@@ -43,6 +47,21 @@ impl Policy {
         })
     }
 
+    /// ProDOS finds a volume in either drive, so the Master and the adventure need not take turns.
+    fn answer_by_volume(&mut self, driver: &mut Driver, request: &Request) -> Result<bool> {
+        let (master, game) = (self.whereabouts.landing(), self.whereabouts.last_disk.as_ref());
+        let (wanted, staying) = match request {
+            Request::Master => (master, game),
+            Request::Adventure(_) => (game, master),
+            Request::SaveDisk | Request::Part(_) => return Ok(false),
+        };
+        let drives = &driver.drives;
+        let missing = wanted.filter(|id| drives.drive_of(id).is_none());
+        let Some(floppy) = missing.and_then(|id| drives.get(id)).cloned() else { return Ok(true) };
+        let drive = if staying.and_then(|id| drives.drive_of(id)) == Some(2) { 1 } else { 2 };
+        self.swap(driver, drive, floppy).map(|()| true)
+    }
+
     pub(super) fn prepare_for(&mut self, driver: &mut Driver, command: &Command) -> Result<()> {
         let request = Request::in_text(&driver.dialogue.reply);
         let speaks_of_disks =
@@ -50,6 +69,7 @@ impl Policy {
         let save_disk = self.save_disk(driver);
         let has_save_disk = driver.drives.drive_of(&save_disk.label.id) == Some(1);
         let is_homeward = command.is("RUN", HALL)
+            || command.is("RUN", FRONT_DOOR)
             || command.verb == "OPEN" && [ROSTER, VISITOR].contains(&&*command.file);
         if command.option('D') == Some(2) {
             if command.verb == "INIT" || has_save_disk {
@@ -107,10 +127,11 @@ impl Policy {
     }
 
     fn swap_home(&mut self, driver: &mut Driver) -> Result<()> {
-        let home = match self.home_disk(driver) {
-            Some(home) => home.clone(),
-            None => self.supply.usual_master()?.unwrap_or_else(stand_in::disk),
-        };
+        if let Some(landing) = self.whereabouts.landing().and_then(|id| driver.drives.get(id)) {
+            return self.swap(driver, 1, landing.clone());
+        }
+        let usual = self.supply.usual_master()?.filter(|it| dos33::is_present(&it.disk));
+        let home = usual.unwrap_or_else(stand_in::disk);
         self.whereabouts.home = Some(home.label.id.clone());
         self.swap(driver, 1, home)
     }
@@ -129,12 +150,7 @@ impl Policy {
         }
         let is_home = self.whereabouts.home.as_ref() == Some(&id);
         let floppy = match driver.drives.get(&id).cloned() {
-            // Other games may have brought characters home meanwhile.
-            Some(ours) if is_home && self.supply.is_shared(&ours) => {
-                let fresh = self.supply.latest(ours.clone())?;
-                self.refreshes += u32::from(fresh != ours);
-                fresh
-            }
+            Some(ours) if is_home => self.refreshed(ours)?,
             Some(ours) => ours,
             None => self.supply.latest(floppy)?,
         };
@@ -151,15 +167,13 @@ impl Policy {
         Ok(())
     }
 
-    /// Puts in the disk with the adventure's own saved game, and gives the line that resumes it.
-    pub fn ready_saved_game(&mut self, driver: &mut Driver) -> Option<String> {
-        let floppy = driver.drives.get(self.whereabouts.saved_on.as_ref()?)?.clone();
-        // A save disk that the game formatted starts with whatever INIT put on it.
-        let program = match dos33::greeting(&floppy.disk) {
-            Some(greeting) if floppy.label.image.is_none() => greeting.name.to_ascii(),
-            _ => "MAIN PGM".to_owned(),
-        };
-        driver.insert(1, floppy);
-        Some(format!("RUN {program}\r"))
+    /// Other games may have brought characters home meanwhile.
+    pub(super) fn refreshed(&mut self, ours: Floppy) -> Result<Floppy> {
+        if !self.supply.is_shared(&ours) {
+            return Ok(ours);
+        }
+        let fresh = self.supply.latest(ours.clone())?;
+        self.refreshes += u32::from(fresh != ours);
+        Ok(fresh)
     }
 }

@@ -1,6 +1,7 @@
 //! Who can enter an Eamon adventure, and who is out in another game.
 
 use trapdoor_core::{Floppy, Result};
+use trapdoor_eamon::conventions::{has_hall, is_prodos};
 use trapdoor_eamon::roster::{self, Member};
 use trapdoor_eamon::{DiskSupply, stand_in};
 
@@ -10,9 +11,10 @@ use crate::launch::Opening;
 /// Someone who could set out, and the disk to which they would come home.
 #[derive(Clone)]
 pub(crate) struct Candidate {
-    pub label: String,
-    member: Member,
-    home: Floppy,
+    pub member: Member,
+    /// Where they would come from.
+    pub origin: String,
+    pub home: Floppy,
 }
 
 /// A character who is out in some game's autosave.
@@ -26,18 +28,24 @@ pub(crate) struct Traveller {
 impl Game {
     /// Who could play the adventure, the likeliest first.
     pub(crate) fn candidates(&self) -> Result<Vec<Candidate>> {
-        let Opening::Adventure { master, .. } = &self.subject.opening else {
+        let Opening::Adventure { master, adventure } = &self.subject.opening else {
             return Ok(Vec::new());
         };
         let master = master.clone().map(|master| self.disks.latest(master)).transpose()?;
+        let is_another =
+            |it: &Floppy| master.as_ref().is_none_or(|one| one.label.id != it.label.id);
+        let own = Some(adventure.floppy.clone());
+        let own = own.filter(|it| is_prodos(&it.disk) && has_hall(&it.disk) && is_another(it));
+        let own = own.map(|own| self.disks.latest(own)).transpose()?;
         let stand_in = self.disks.latest(stand_in::disk())?;
         let candidate = |member: Member, home: &Floppy, note: &str| Candidate {
-            label: format!("{}, {note}", member.summary()),
+            origin: note.into(),
             member,
             home: home.clone(),
         };
         let (mut all, mut absent) = (Vec::new(), Vec::new());
         let homes = master.iter().map(|master| (master, "from the Master"));
+        let homes = homes.chain(own.iter().map(|own| (own, "from this disk's Hall")));
         for (home, note) in homes.chain([(&stand_in, "returning")]) {
             let members = roster::likeliest_first(&home.disk).into_iter();
             all.extend(members.map(|member| candidate(member, home, note)));

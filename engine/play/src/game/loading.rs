@@ -92,7 +92,7 @@ impl Game {
                 let start = beginning.start_opened(*opened.clone(), drives)?;
                 self.begin(start, beginning, self.subject.options.clone(), Whereabouts::default())
             }
-            Opening::Adventure { .. } | Opening::Choice(_) => Ok(()),
+            Opening::Adventure { .. } | Opening::Choice(_) | Opening::Shelf { .. } => Ok(()),
         }
     }
 

@@ -18,7 +18,7 @@ use trapdoor_core::recording::{Beginning, Recording};
 use trapdoor_core::{Drives, Error, Floppy, Notices, Options, Result, TranscriptHash};
 use trapdoor_eamon::library::Entry;
 use trapdoor_eamon::world::World;
-use trapdoor_eamon::{Policy, Whereabouts};
+use trapdoor_eamon::{Outing, Policy, Whereabouts};
 use trapdoor_machine::console::Output;
 use trapdoor_machine::pdp11::Written;
 
@@ -82,6 +82,8 @@ pub(crate) struct Game {
     disks: Rc<SharedDisks>,
     /// A PDP-11 program's files, as they were last shared.
     shared_files: Option<Written>,
+    /// What the journal was last told.
+    noted_outing: Option<Outing>,
 }
 
 fn is_master(floppy: &Floppy) -> bool {
@@ -96,7 +98,8 @@ impl Game {
         data: DataFolder,
         is_recorded: bool,
     ) -> Result<Self> {
-        let subject = launch.resolve(files, data.master()?.filter(is_master), &data.notices)?;
+        let subject = launch.resolve(files, &|| data.master().filter(is_master), &data.notices)?;
+        subject.floppies().for_each(|floppy| data.note_image(floppy));
         subject.check_patches()?;
         Self::of(subject, data, is_recorded)
     }
@@ -143,6 +146,7 @@ impl Game {
             saves: None,
             disks,
             shared_files: None,
+            noted_outing: None,
             data,
             subject,
         };
@@ -203,6 +207,7 @@ impl Game {
     pub(crate) fn run(&mut self, budget: u64, is_brief: bool) -> Result<Output> {
         let mut output = Output::default();
         let shortens = is_brief && self.scrollback.printed() == 0;
+        let budget = budget.min(self.policy.next_due().saturating_sub(self.driver().steps()));
         self.history.now.go_on();
         if let Some(apple) = self.history.now.guest.apple_mut() {
             apple.note_scrolling();
@@ -221,6 +226,7 @@ impl Game {
         self.note_stray_key();
         self.scrollback.add(&output.text);
         self.policy.observe(&self.history.now, &output);
+        self.act(Policy::keep_appointment);
         Ok(output)
     }
 

@@ -110,6 +110,11 @@ impl Game {
             self.disks.share(&save.drives)?;
             saves.map_or(Ok(()), |saves| saves.autosave(&save))?;
         }
+        let outing = save.whereabouts.outing().filter(|it| Some(it) != self.noted_outing.as_ref());
+        if let Some((outing, home)) = outing.zip(save.whereabouts.home.as_ref()) {
+            self.data.change_journal(|journal| journal.note(home, &outing))?;
+            self.noted_outing = Some(outing);
+        }
         let files =
             self.driver().guest.files().filter(|now| Some(now) != self.shared_files.as_ref());
         if let (Some(files), Opening::Program { files_id, .. }) = (files, &self.subject.opening) {

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, HashMap};
 use trapdoor_core::merge::Merge;
 use trapdoor_core::patch::Patches;
 use trapdoor_core::{Drives, Floppy, Result, sha256};
-use trapdoor_eamon::DiskSupply;
+use trapdoor_eamon::{DiskSupply, stand_in};
 use trapdoor_machine::disk::{Disk, Overlay};
 
-use crate::saves::DataFolder;
+use crate::saves::{DataFolder, unwritten};
 
 pub(super) struct SharedDisks {
     data: DataFolder,
@@ -21,6 +21,7 @@ pub(super) struct SharedDisks {
 
 impl DiskSupply for SharedDisks {
     fn latest(&self, mut floppy: Floppy) -> Result<Floppy> {
+        self.data.note_image(&floppy);
         let mut kept = self.data.disk(&self.as_kept(&floppy).label.id)?;
         // A patched Master begins with the player's characters. A saved adventure would not suit a patched program.
         if kept.is_none() && !self.patches.is_empty() && super::is_master(&floppy) {
@@ -40,15 +41,19 @@ impl DiskSupply for SharedDisks {
     }
 
     fn usual_master(&self) -> Result<Option<Floppy>> {
-        Ok(self.data.master()?.filter(super::is_master))
+        Ok(self.data.master().filter(super::is_master))
     }
+}
+
+fn worth_sharing(drives: &Drives) -> impl Iterator<Item = &Floppy> {
+    drives.disks.iter().filter(|floppy| !stand_in::is_porch(floppy))
 }
 
 /// A later release's edition of a bundled disk, with the files that were written to the earlier one.
 fn carried_over(earlier: &Disk, edition: &Disk) -> Disk {
-    let mut unwritten = earlier.clone();
-    unwritten.set_overlay(Overlay::default()).expect("no changes fit any disk");
-    Merge::Changes.join(&unwritten, earlier, edition, &[]).unwrap_or_else(|| earlier.clone())
+    Merge::Changes
+        .join(&unwritten(earlier), earlier, edition, &[])
+        .unwrap_or_else(|| earlier.clone())
 }
 
 impl SharedDisks {
@@ -60,9 +65,7 @@ impl SharedDisks {
     /// It shares only a Master that no patch is for.
     fn as_kept<'a>(&self, floppy: &'a Floppy) -> Cow<'a, Floppy> {
         let Some(patches) = self.patches.text() else { return Cow::Borrowed(floppy) };
-        let mut image = floppy.disk.clone();
-        let is_patched =
-            image.set_overlay(Overlay::default()).is_err() || self.patches.apply(&mut image);
+        let is_patched = self.patches.apply(&mut unwritten(&floppy.disk));
         let mut kept = floppy.clone();
         if is_patched || !super::is_master(floppy) {
             kept.label.id = sha256(kept.label.id + &patches);
@@ -84,7 +87,7 @@ impl SharedDisks {
                 shared.get(&floppy.label.id).filter(|&disk| *disk != floppy.disk)?.clone(),
             ))
         };
-        drives.disks.iter().filter_map(before).collect()
+        worth_sharing(drives).filter_map(before).collect()
     }
 
     /// The same, as a save has it.
@@ -117,7 +120,7 @@ impl SharedDisks {
     /// Takes up the disks of an older state. Other games lose nothing that was written since.
     pub(super) fn adopt(&self, drives: &Drives) -> Result<()> {
         self.take_up(drives, &BTreeMap::new());
-        drives.disks.iter().try_for_each(|floppy| {
+        worth_sharing(drives).try_for_each(|floppy| {
             self.data.publish(&self.as_kept(floppy), &floppy.disk, Merge::Missing)
         })
     }

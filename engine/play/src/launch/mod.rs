@@ -8,6 +8,7 @@ mod subject;
 use std::path::PathBuf;
 
 use trapdoor_core::Options;
+use trapdoor_eamon::library::Entry;
 
 pub(crate) use key::save_key;
 pub(crate) use subject::{Opening, Subject};
@@ -21,6 +22,14 @@ pub struct Launch {
     pub options: Options,
     /// The Eamon Master to take characters from.
     pub master: Option<PathBuf>,
+}
+
+impl Launch {
+    /// The same, for an adventure or any other disk of a collection.
+    pub(crate) fn of(&self, entry: &Entry) -> Self {
+        let options = Options { run: entry.folder.clone(), ..self.options.clone() };
+        Self { what: What::Path(entry.path.clone()), options, master: self.master.clone() }
+    }
 }
 
 /// Something to play.

@@ -10,7 +10,7 @@ impl Subject {
     pub(crate) fn check_patches(&self) -> Result<()> {
         let first = match &self.opening {
             _ if self.options.patches.is_empty() => return Ok(()),
-            Opening::Choice(_) => return Ok(()),
+            Opening::Choice(_) | Opening::Shelf { .. } => return Ok(()),
             Opening::Program { opened, .. } => {
                 return Start::of(*opened.clone(), ()).check_patches(std::iter::empty());
             }

@@ -9,8 +9,9 @@ use trapdoor_core::recording::Beginning;
 use trapdoor_core::{
     Boot, Content, Dos, Error, Floppy, Label, Notices, Options, Result, Source, sha256,
 };
+use trapdoor_eamon::conventions::is_prodos;
 use trapdoor_eamon::library::{Entry, Library, Nearby};
-use trapdoor_eamon::{Role, read_master};
+use trapdoor_eamon::{Adventure, Role, read_master};
 use trapdoor_machine::disk::{dos33, prodos};
 
 use super::key::save_key;
@@ -18,11 +19,11 @@ use super::subject::{Opening, Subject};
 use super::{Launch, What};
 
 impl Launch {
-    /// `known_master` is the one that was last shown to Trapdoor.
+    /// `known_master` reads the one that was last shown to Trapdoor.
     pub(crate) fn resolve(
         &self,
         files: &SharedFiles,
-        known_master: Option<Floppy>,
+        known_master: &dyn Fn() -> Option<Floppy>,
         notices: &Notices,
     ) -> Result<Subject> {
         let named_master =
@@ -64,8 +65,19 @@ struct Resolver<'a> {
     files: &'a SharedFiles,
     options: Options,
     named_master: Option<Floppy>,
-    known_master: Option<Floppy>,
+    known_master: &'a dyn Fn() -> Option<Floppy>,
     notices: &'a Notices,
+}
+
+/// Whether a volume has a program of its own to start with.
+fn has_start(floppy: &Floppy) -> bool {
+    prodos::find(&floppy.disk, &[prodos::Name::unchecked(b"STARTUP")]).is_ok()
+}
+
+/// An Eamon disk has the key that the first release gave it, to which a ProDOS one was any disk.
+fn identity(floppy: &Floppy) -> String {
+    let id = &floppy.label.id;
+    if is_prodos(&floppy.disk) { format!("{id} false") } else { id.clone() }
 }
 
 impl Resolver<'_> {
@@ -120,57 +132,66 @@ impl Resolver<'_> {
     }
 
     fn image(&self, floppy: Floppy) -> Result<Subject> {
-        if let Some(name) = &self.options.run {
-            return Ok(self.disk(Beginning::Run(name.to_ascii_uppercase()), floppy));
-        }
-        let nearby = self.beside(Some(&floppy));
-        Ok(match Role::of(floppy, &nearby)? {
-            Role::Master(master) => self.hall(master, false, nearby),
-            Role::Other(floppy) => self.disk(Beginning::Boot, floppy),
-            Role::Adventure(adventure) => {
-                let (identity, title) =
-                    (adventure.floppy.label.id.clone(), adventure.program.clone());
-                let master = self.named_master.clone().or(self.known_master.clone());
+        let (nearby, run) = (self.beside(Some(&floppy)), self.options.run.as_deref());
+        Ok(match (Role::for_run(floppy, run, &nearby)?, run) {
+            (Role::Master(master), _) => self.hall(master, false, nearby),
+            (Role::Adventure(adventure), _) => {
+                let (identity, title) = (identity(&adventure.floppy), adventure.title.clone());
+                let master = self.named_master.clone().or_else(self.known_master);
                 self.subject(&identity, &title, Opening::Adventure { adventure, master }, nearby)
             }
+            (Role::Other(floppy), Some(name)) => {
+                self.disk(Beginning::Run(name.to_ascii_uppercase()), floppy)
+            }
+            (Role::Other(floppy), None) => match &floppy.label.image {
+                Some(path) if Adventure::all(&floppy).len() > 1 && !has_start(&floppy) => {
+                    return self
+                        .collection(path, Library { entries: Entry::all(path, &floppy.disk) });
+                }
+                _ => self.disk(Beginning::Boot, floppy),
+            },
         })
     }
 
     /// A Master is one game, whether it is opened alone or with a folder.
     fn hall(&self, master: Floppy, offers: bool, nearby: Nearby) -> Subject {
-        self.subject(&master.label.id.clone(), "Eamon", Opening::Hall { master, offers }, nearby)
+        self.subject(&identity(&master), "Eamon", Opening::Hall { master, offers }, nearby)
     }
 
-    /// A folder or archive of Apple disks.
+    /// A folder or archive of Apple disks, or a volume of adventures.
     fn collection(&self, path: &Path, library: Library) -> Result<Subject> {
-        let masters = library.entries.iter().filter(|entry| entry.is_master);
-        let masters = masters.filter_map(|entry| Floppy::read(self.files, &entry.path).ok());
-        let is_known = |found: &Floppy| {
-            self.known_master.as_ref().is_some_and(|it| it.label.id == found.label.id)
-        };
-        let is_dated = |master: &Floppy| {
-            let mut files = dos33::catalog(&master.disk).flatten();
-            files.any(|file| file.name.to_ascii().starts_with("LAST UPDATE"))
-        };
-        // The one that was played before has the player's characters; a dated one has had its bugs mended.
-        let best = masters.min_by_key(|master| (!is_known(master), !is_dated(master)));
-        let titles = library.titles();
-        let known = self.known_master.clone().filter(|_| !titles.is_empty());
-        if let Some(master) = self.named_master.clone().or(best).or(known) {
+        let adventures = library.adventures();
+        if let Some(master) = self.master_for(&library, !adventures.is_empty()) {
             return Ok(self.hall(master, true, Nearby::of(self.files, library)));
         }
-        let launch =
-            |entry: &Entry| Launch { what: What::Path(entry.path.clone()), ..self.launch.clone() };
-        let adventures =
-            titles.iter().map(|title| (title.label.clone(), launch(&title.editions[0])));
-        let others = library.entries.iter().filter(|entry| !entry.is_eamon);
-        self.choice(path, adventures.chain(others.map(|it| (it.file_name(), launch(it)))).collect())
+        let named = |entry: &Entry| (entry.file_name(), self.launch.of(entry));
+        let others: Vec<_> = library.entries.iter().filter(|it| !it.is_eamon).map(named).collect();
+        if adventures.is_empty() || adventures.len() + others.len() == 1 {
+            let only = adventures.iter().map(|it| named(&it.editions[0].disks[0]));
+            return self.choice(path, only.chain(others).collect());
+        }
+        let opening = Opening::Shelf { launch: self.launch.clone(), others };
+        let title = file_name(&self.files.absolute(path));
+        Ok(self.subject("", &title, opening, Nearby::of(self.files, library)))
+    }
+
+    /// The one that was played before has the player's characters. Otherwise it is the best that is there.
+    fn master_for(&self, library: &Library, has_adventures: bool) -> Option<Floppy> {
+        if self.named_master.is_some() {
+            return self.named_master.clone();
+        }
+        let known = (self.known_master)();
+        let found = library.masters().into_iter();
+        let mut found = found.filter_map(|entry| Floppy::read(self.files, &entry.path).ok());
+        let Some(best) = found.next() else { return known.filter(|_| has_adventures) };
+        let known = known.filter(|known| known.label.id != best.label.id);
+        known.and_then(|known| found.find(|it| it.label.id == known.label.id)).or(Some(best))
     }
 
     fn choice(&self, path: &Path, choices: Vec<(String, Launch)>) -> Result<Subject> {
         match &choices[..] {
             [] => Err(Error::file(path, "none of the disks here starts a game")),
-            [(_, only)] => only.resolve(self.files, self.known_master.clone(), self.notices),
+            [(_, only)] => only.resolve(self.files, self.known_master, self.notices),
             _ => {
                 let title = file_name(&self.files.absolute(path));
                 Ok(self.subject("", &title, Opening::Choice(choices), self.beside(None)))

@@ -20,6 +20,21 @@ pub(crate) struct Subject {
     pub nearby: Nearby,
 }
 
+impl Subject {
+    /// The disks that were opened for it, as their images have them.
+    pub(crate) fn floppies(&self) -> impl Iterator<Item = &Floppy> {
+        let (first, master) = match &self.opening {
+            Opening::Disk { floppy, .. } | Opening::Hall { master: floppy, .. } => {
+                (Some(floppy), None)
+            }
+            Opening::Program { opened, .. } => (opened.drives.in_drive(1), None),
+            Opening::Adventure { adventure, master } => (Some(&adventure.floppy), master.as_ref()),
+            Opening::Choice(_) | Opening::Shelf { .. } => (None, None),
+        };
+        first.into_iter().chain(master)
+    }
+}
+
 /// How a game begins.
 pub(crate) enum Opening {
     /// Any Apple disk.
@@ -44,4 +59,9 @@ pub(crate) enum Opening {
     },
     /// Nothing yet: one of these, each with its name.
     Choice(Vec<(String, Launch)>),
+    /// Nothing yet: one of the adventures nearby, for which there is no Hall, or of these other disks.
+    Shelf {
+        launch: Launch,
+        others: Vec<(String, Launch)>,
+    },
 }

@@ -13,9 +13,9 @@ use super::folder::{DataFolder, Loaded, previous};
 use super::format::Format;
 use super::save::Save;
 
-const MASTER: &str = "master.disk";
+pub(super) const MASTER: &str = "master.disk";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct KeptFiles {
     pub title: String,
     files: Written,
@@ -28,7 +28,11 @@ impl Format for KeptFiles {
 
 impl Format for Floppy {
     const KIND: &str = "disk";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    fn floppies_mut(&mut self) -> &mut [Floppy] {
+        std::slice::from_mut(self)
+    }
 }
 
 fn disk_name(id: &str) -> String {
@@ -111,19 +115,23 @@ impl DataFolder {
         let Some((home, away)) = home.zip(save.whereabouts.away.as_ref()) else { return Ok(()) };
         let mut after = self.disk(&home.label.id)?.unwrap_or_else(|| home.clone());
         let before = after.disk.clone();
-        if roster::find(&before, away.member.name()).is_none() {
-            roster::enrol(&mut after.disk, &away.member).about(Path::new(&home.label.name))?;
-        }
+        away.recall(&mut after.disk).about(Path::new(&home.label.name))?;
         self.publish(&after, &before, Merge::Changes)
     }
 
     /// The Eamon Master that was last shown to Trapdoor.
-    pub(crate) fn master(&self) -> Result<Option<Floppy>> {
-        Ok(self.shared(MASTER)?.value)
+    pub(crate) fn master(&self) -> Option<Floppy> {
+        let master = self.shared(MASTER).inspect_err(|error| self.notices.tell(error.to_string()));
+        master.ok()?.value
+    }
+
+    /// Takes note of a disk as its image has it, so that no copy of that need be read.
+    pub(crate) fn note_image(&self, floppy: &Floppy) {
+        self.images.note(floppy);
     }
 
     pub(crate) fn remember_master(&self, master: &Floppy) -> Result<()> {
-        let known = self.master()?.map(|known| known.label);
+        let known = self.outline::<Floppy>(MASTER)?.map(|(known, _)| known.label);
         if known.as_ref() == Some(&master.label) {
             return Ok(());
         }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use trapdoor_core::{AboutFile, Notices, Result};
 
-use super::format::{Format, decode, encode};
+use super::format::{Apart, Format, decode};
+use super::images::Images;
 use crate::store::{Change, Guard, Listed, Store};
 
 const PREVIOUS: &str = ".previous";
@@ -15,6 +16,7 @@ const PREVIOUS: &str = ".previous";
 #[derive(Clone)]
 pub struct DataFolder {
     pub(super) store: Rc<dyn Store>,
+    pub(super) images: Rc<Images>,
     /// What the user should be told.
     pub notices: Notices,
 }
@@ -33,7 +35,7 @@ pub(super) fn previous(name: &str) -> String {
 impl DataFolder {
     /// What is in this store.
     pub fn new(store: Rc<dyn Store>) -> Self {
-        Self { store, notices: Notices::default() }
+        Self { images: Rc::new(Images::new(store.clone())), store, notices: Notices::default() }
     }
 
     /// Where a user would look for a name in it.
@@ -54,7 +56,7 @@ impl DataFolder {
     pub(super) fn write<T: Format>(&self, name: &str, value: &T) -> Result<()> {
         self.apply(
             name,
-            &[Change::Rename(name, &previous(name)), Change::Put(name, &encode(value)?)],
+            &[Change::Rename(name, &previous(name)), Change::Put(name, &self.images.pack(value)?)],
         )
     }
 
@@ -64,7 +66,8 @@ impl DataFolder {
         for candidate in [name, &previous(name)] {
             let place = self.place(candidate);
             if let Some(bytes) = self.store.read(candidate).about(&place)? {
-                loaded.value = decode(&bytes).about(&place)?;
+                let unpack = |(value, apart)| self.images.unpack(value, apart);
+                loaded.value = decode(&bytes).about(&place)?.map(unpack).transpose()?;
                 if loaded.value.is_some() {
                     break;
                 }
@@ -74,7 +77,13 @@ impl DataFolder {
         Ok(loaded)
     }
 
-    /// The same, with any damage reported.
+    /// Reads a file without the images that it names.
+    pub(super) fn outline<T: Format>(&self, name: &str) -> Result<Option<(T, Vec<Apart>)>> {
+        let bytes = self.store.read(name).about(&self.place(name))?;
+        bytes.map_or(Ok(None), |bytes| decode(&bytes).about(&self.place(name)))
+    }
+
+    /// Like [`Self::peek`], with any damage reported.
     pub(super) fn read<T: Format>(&self, name: &str) -> Result<Loaded<T>> {
         let loaded = self.peek(name)?;
         if loaded.is_damaged {
@@ -102,7 +111,8 @@ impl DataFolder {
 
     /// Moves a damaged file aside, so that it never becomes the last good one, and perhaps puts another in its place.
     pub(super) fn move_aside<T: Format>(&self, name: &str, mended: Option<&T>) -> Result<()> {
-        let (aside, bytes) = (format!("{name}.damaged"), mended.map(encode).transpose()?);
+        let aside = format!("{name}.damaged");
+        let bytes = mended.map(|value| self.images.pack(value)).transpose()?;
         let put = bytes.as_ref().map(|bytes| Change::Put(name, bytes));
         self.apply(name, &Vec::from_iter([Change::Rename(name, &aside)].into_iter().chain(put)))
     }

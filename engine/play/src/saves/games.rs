@@ -15,10 +15,10 @@ use crate::store::{Change, Guard};
 /// How many of the states that were put aside for another are kept, for each game.
 const MOST_EARLIER: usize = 10;
 /// With its prefix and in hexadecimal, a name still fits every file system.
-const MAX_SLOT_NAME: usize = 60;
+pub(super) const MAX_SLOT_NAME: usize = 60;
 
 /// Events that lie too far back to be written again at each turn.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Batch {
     events: Vec<Event>,
 }
@@ -36,7 +36,7 @@ pub(crate) struct GameSaves {
     _claim: Guard,
 }
 
-fn folder_of(key: &str) -> String {
+pub(super) fn folder_of(key: &str) -> String {
     format!("games/{key}")
 }
 
@@ -110,7 +110,7 @@ impl DataFolder {
 }
 
 /// A save's own text chooses no path.
-fn batch_name(folder: &str, batch: &str) -> String {
+pub(super) fn batch_name(folder: &str, batch: &str) -> String {
     format!("{folder}/{}.keys", batch.replace(|it: char| !it.is_ascii_hexdigit(), ""))
 }
 
@@ -159,7 +159,7 @@ impl GameSaves {
 
     /// Writes a batch of events, and gives the name by which saves know it.
     pub(crate) fn keep_batch(&self, events: &[Event]) -> Result<String> {
-        let bytes = encode(&Batch { events: events.to_vec() })?;
+        let bytes = encode(&Batch { events: events.to_vec() }, &[])?;
         let batch = sha256(&bytes)[..16].to_owned();
         let (_lock, name) = (self.data.lock()?, batch_name(&self.folder, &batch));
         self.data.apply(&name, &[Change::Put(&name, &bytes)]).map(|()| batch)

@@ -4,9 +4,10 @@ use trapdoor_core::{Error, Floppy, Result, sha256};
 use trapdoor_eamon::conventions::has_hall;
 use trapdoor_eamon::roster;
 
-use super::disks::KeptFiles;
-use super::folder::DataFolder;
+use super::disks::{KeptFiles, MASTER};
+use super::folder::{DataFolder, previous};
 use super::format::Format;
+use super::images::image_name;
 use super::save::{Purpose, Save, SaveFile};
 use crate::store::Listed;
 
@@ -22,9 +23,9 @@ pub struct Item {
     pub time: String,
     /// Its title, and who is in it.
     pub about: String,
-    name: String,
+    pub(super) name: String,
     /// Set for a saved game.
-    save: Option<SaveFile>,
+    pub(super) save: Option<SaveFile>,
 }
 
 impl DataFolder {
@@ -90,7 +91,30 @@ impl DataFolder {
         }
         let _lock = self.lock()?;
         self.delete(&item.name)?;
-        self.drop_spare_batches(folder_of(&item.name), None)
+        self.drop_spare_batches(folder_of(&item.name), None)?;
+        self.drop_spare_images()
+    }
+
+    /// Removes the images that nothing names. It leaves all while that is in doubt.
+    fn drop_spare_images(&self) -> Result<()> {
+        let (mut spare, saves) = (self.list("images", ".image"), self.saves_in("games"));
+        if spare.is_empty() || saves.iter().any(|save| self.is_in_use(save)) {
+            return Ok(());
+        }
+        let disks = self.list("disks", ".disk").into_iter().map(|file| file.name);
+        let disks = disks.chain([MASTER.into()]).map(|name| self.images_of::<Floppy>(&name));
+        for needed in saves.iter().map(|it| self.images_of::<Save>(&it.file.name)).chain(disks) {
+            let Ok(needed) = needed else { return Ok(()) };
+            spare.retain(|file| !needed.contains(&file.name));
+        }
+        spare.iter().try_for_each(|file| self.delete(&file.name))
+    }
+
+    /// The names of the images that a file and the one before it need.
+    fn images_of<T: Format>(&self, name: &str) -> Result<Vec<String>> {
+        let outlines = [self.outline::<T>(name)?, self.outline::<T>(&previous(name))?];
+        let apart = outlines.into_iter().flatten().flat_map(|(_, apart)| apart);
+        Ok(apart.map(|disk| image_name(&disk.id)).collect())
     }
 }
 

@@ -1,9 +1,9 @@
-//! A saved game: one file with the machine and all its disks, so that they never disagree.
+//! A saved game: one file with the machine and all that is on its disks, so that they never disagree.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use trapdoor_core::Drives;
+use trapdoor_core::{Drives, Floppy};
 use trapdoor_eamon::Whereabouts;
 use trapdoor_machine::KeyWait;
 use trapdoor_machine::disk::Overlay;
@@ -41,7 +41,11 @@ pub(crate) struct Save {
 
 impl Format for Save {
     const KIND: &str = "save";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
+
+    fn floppies_mut(&mut self) -> &mut [Floppy] {
+        &mut self.drives.disks
+    }
 }
 
 impl Save {

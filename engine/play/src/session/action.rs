@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use trapdoor_core::Floppy;
-use trapdoor_eamon::library::Entry;
+use trapdoor_eamon::library::{Entry, Listed};
 use trapdoor_eamon::roster::Member;
 
 use crate::game::Candidate;
@@ -36,7 +36,8 @@ pub(super) enum Action {
     Embark(Box<Candidate>),
     CallHome(Member),
     AskForDisk(u8),
-    AskForEdition(Vec<Entry>),
+    /// One of the questions about Eamon's characters and adventures, or its answer.
+    Eamon(Eamon),
     InsertImage(u8, PathBuf),
     Insert(u8, Box<Floppy>),
     Reboot,
@@ -45,6 +46,18 @@ pub(super) enum Action {
     AskForSave,
     Load(SaveFile),
     KeepCase(bool),
+}
+
+#[derive(Clone)]
+pub(super) enum Eamon {
+    AskForAdventure,
+    AskForEdition(Rc<Listed>),
+    /// Goes to the adventure that starts from this disk.
+    Enter(Box<Entry>),
+    /// The same, and keeps to that edition from now on.
+    Prefer(Rc<Listed>, usize),
+    /// Gives the man at the desk a name, after calling back a character who is out.
+    GiveName(String, Option<Member>),
 }
 
 /// What [`Action::Restart`] is called while this character is out.

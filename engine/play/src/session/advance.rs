@@ -270,7 +270,10 @@ impl Session {
             self.act(Action::AskForDisk(1));
         }
         self.game.look_around();
-        self.offer_adventures();
+        if let Some(line) = self.game.act(|policy, driver| policy.take_restoring_line(driver)) {
+            self.type_for_player(&line);
+        }
+        self.offer_eamon();
         if let Some(report) = self.crash_report().filter(|_| !self.settings.piped) {
             self.notify(report);
         }

@@ -35,7 +35,10 @@ impl Session {
         let scrolled = std::mem::take(&mut self.scrolled);
         match key {
             Key::Char(QUIT) => self.is_leaving = true,
-            _ if self.is_asking() => self.typing.queue.push_back(Stroke::Key(key)),
+            // After a death the desk is soon asking, and must not stand in the way of undo.
+            _ if self.is_asking() && !(key == Key::Char(UNDO) && self.game.can_undo()) => {
+                self.typing.queue.push_back(Stroke::Key(key))
+            }
             Key::Char(SIDE) => self.hides_side = !self.hides_side,
             _ if self.reading.is_some() => {
                 self.reading = self.reading.take().and_then(|mut it| it.key(key).then_some(it))
@@ -114,6 +117,16 @@ impl Session {
     /// Takes keys from a pipe: each byte is one, with 13 for RETURN.
     pub fn pipe(&mut self, codes: &[u8]) {
         self.typing.queue.extend(codes.iter().copied().map(Stroke::Piped));
+    }
+
+    /// Moves the question's highlight to a place among its labels.
+    pub fn highlight(&mut self, place: usize) {
+        self.dialog.iter_mut().for_each(|dialog| dialog.highlight(place));
+    }
+
+    /// Puts this in the place of what has been typed at the question.
+    pub fn filter(&mut self, text: &str) {
+        self.dialog.iter_mut().for_each(|dialog| dialog.narrow(text));
     }
 
     /// Answers the question with a whole line.

@@ -3,7 +3,7 @@
 use trapdoor_machine::Stop;
 
 use super::Session;
-use super::action::{Action, restart_label};
+use super::action::{Action, Eamon, restart_label};
 use crate::dialog::Dialog;
 use crate::notes::{self, Note};
 use crate::saves::SaveFile;
@@ -50,6 +50,8 @@ impl Session {
 
         offer(true, "Back to the game", Action::Close);
         offer(self.has_own_saved_game(), "Resume the saved game", Action::ResumeSavedGame(None));
+        let is_choosing = game.policy.hall_is_asking(game.driver());
+        offer(is_choosing, "Choose an adventure", Action::Eamon(Eamon::AskForAdventure));
         offer(true, "Undo a turn", Action::Undo);
         offer(game.can_redo(), "Redo a turn", Action::Redo);
         let can_retry = has_crashed && game.can_undo();

@@ -2,6 +2,7 @@
 
 mod action;
 mod advance;
+mod choosing;
 mod echo;
 mod input;
 mod main_menu;
@@ -9,6 +10,7 @@ mod menus;
 mod perform;
 mod reading;
 mod status;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod view;

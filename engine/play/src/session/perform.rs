@@ -10,7 +10,6 @@ use super::action::Action;
 use crate::game::{Game, Phase};
 use crate::pager::Pager;
 use crate::saves::{Left, Save};
-use crate::typing::Stroke;
 
 const RECAP_LINES: usize = 12;
 
@@ -85,9 +84,7 @@ impl Session {
                 save.map_or(Ok(()), |save| self.resume(&save))?;
                 self.game.mark_turn();
                 let line = self.game.act(Policy::ready_saved_game);
-                for code in line.iter().flat_map(|line| line.bytes().rev()) {
-                    self.typing.queue.push_front(Stroke::Code(code));
-                }
+                line.iter().for_each(|line| self.type_for_player(line));
             }
             Action::Restart(save) => {
                 (self.pager, self.is_turn_due) = Default::default();
@@ -100,11 +97,9 @@ impl Session {
             })?,
             Action::InsertImage(drive, path) => {
                 let floppy = Floppy::read(self.game.files(), &path)?;
-                self.change(|policy, driver| policy.swap(driver, drive, floppy))?;
+                self.insert(drive, floppy)?;
             }
-            Action::Insert(drive, floppy) => {
-                self.change(|policy, driver| policy.swap(driver, drive, *floppy))?
-            }
+            Action::Insert(drive, floppy) => self.insert(drive, *floppy)?,
             Action::Reboot => {
                 self.game.mark_turn();
                 self.game.give(Input::Reboot);
@@ -123,7 +118,7 @@ impl Session {
             }
             Action::KeepCase(keeps) => self.typing.keeps_case = keeps,
             Action::AskForDisk(drive) => self.dialog = Some(self.disk_menu(drive)),
-            Action::AskForEdition(editions) => self.dialog = Some(Self::edition_menu(&editions)),
+            Action::Eamon(action) => self.perform_eamon(action)?,
             Action::AskForName => self.dialog = Some(self.slot_name_menu()),
             Action::AskForSave => self.dialog = Some(self.load_menu()),
         }
@@ -140,7 +135,7 @@ impl Session {
     }
 
     /// Makes a change that can be undone, and saves it.
-    fn change(
+    pub(super) fn change(
         &mut self,
         change: impl FnOnce(&mut Policy, &mut Driver) -> Result<()>,
     ) -> Result<()> {
@@ -169,7 +164,7 @@ impl Session {
             self.progress.transcript.extend(format!("\n[{reason}]\n").bytes());
         }
         if self.wait().is_some() || self.has_ended() {
-            self.offer_adventures();
+            self.offer_eamon();
             self.save(Left::Cut);
         }
     }

@@ -6,7 +6,7 @@ use trapdoor_core::Result;
 use trapdoor_machine::KeyWait;
 
 use super::Session;
-use super::action::{Action, restart_label};
+use super::action::{Action, Eamon, restart_label};
 use crate::dialog::Dialog;
 use crate::game::Phase;
 use crate::launch::{Launch, Opening};
@@ -23,10 +23,15 @@ impl Session {
             self.dialog = Some(dialog.or_else(Action::Quit));
             return Ok(());
         }
+        if let Opening::Shelf { .. } = self.game.subject.opening {
+            return self.perform(Action::Eamon(Eamon::AskForAdventure));
+        }
         let save = self.game.claim_autosave()?.filter(Save::is_under_way).map(Rc::new);
         let Some(save) = save else { return self.perform(Action::Restart(None)) };
         let mut choices = Vec::new();
-        if save.wait == Some(KeyWait::Prompt) && save.whereabouts.saved_on.is_some() {
+        if (save.wait == Some(KeyWait::Prompt) || save.has_ended)
+            && save.whereabouts.saved_on.is_some()
+        {
             choices.push((
                 "Resume the saved game".into(),
                 Action::ResumeSavedGame(Some(save.clone())),
@@ -47,7 +52,8 @@ impl Session {
             return self.perform(Action::Restart(Some(save).filter(|_| is_worth_keeping)));
         }
         if self.settings.resume || self.settings.piped {
-            self.notify("Going on where you left off; --new starts afresh.");
+            let hint = if self.settings.piped { "; --new starts afresh" } else { "" };
+            self.notify(format!("Going on where you left off{hint}."));
             return self.perform(choices.swap_remove(0).1);
         }
         // A save that cannot be shown can still be put aside.
@@ -76,16 +82,13 @@ impl Session {
                 out.title
             ));
         }
-        let candidates = self.game.candidates()?.into_iter();
-        let mut choices: Vec<_> =
-            candidates.map(|c| (c.label.clone(), Action::Embark(Box::new(c)))).collect();
-        match choices.len() {
+        let mut candidates = self.game.candidates()?;
+        match candidates.len() {
             0 => Ok(()),
-            _ if self.settings.piped => self.perform(choices.swap_remove(0).1),
+            _ if self.settings.piped => self.game.embark(candidates.swap_remove(0)),
             _ => {
                 self.game.phase = self.game.phase.min(Phase::Preview);
-                let title = format!("Who enters {}?", self.game.subject.title);
-                self.dialog = Some(Dialog::new(title, choices).or_else(Action::Quit));
+                self.dialog = Some(self.candidates_menu(candidates).or_else(Action::Quit));
                 Ok(())
             }
         }

@@ -1,7 +1,13 @@
 //! A question of Trapdoor's own: a list that typing narrows.
 
+mod question;
+
+use std::borrow::Cow;
+
 use trapdoor_core::text::printable;
 use trapdoor_machine::console::{Screen, Style};
+
+pub use question::{Column, Emphasis, Question};
 
 use crate::key::Key;
 use crate::scrollback::put_row;
@@ -11,24 +17,31 @@ const PAGE: usize = 10;
 /// Makes a choice of the text that was typed, if it can be one.
 type Typed<A> = Box<dyn Fn(&str) -> Option<(String, A)>>;
 
-/// A dialog as a front end shows it.
-pub struct Question {
-    /// What is asked.
-    pub title: String,
-    /// The choices that match what has been typed.
-    pub labels: Vec<String>,
-    /// The place of the highlighted one among them.
-    pub selected: usize,
-    /// What has been typed.
-    pub filter: String,
-    /// Whether the list is short enough to be read out.
-    pub is_numbered: bool,
+/// A row of a table.
+#[derive(Clone, Default)]
+pub(crate) struct Choice<A> {
+    /// The row in a line.
+    pub label: String,
+    /// What typing finds it by.
+    pub words: String,
+    pub cells: Vec<String>,
+    pub detail: Vec<String>,
+    pub action: A,
+    /// What Tab leads to, and its name.
+    pub more: Option<(String, A)>,
+}
+
+impl<A: Default> Choice<A> {
+    pub(crate) fn plain((label, action): (String, A)) -> Self {
+        Self { words: label.clone(), label, action, ..Self::default() }
+    }
 }
 
 /// Each choice stands for an `A`, whose default is to do nothing.
 pub(crate) struct Dialog<A> {
     title: String,
-    choices: Vec<(String, A)>,
+    columns: Vec<Column>,
+    choices: Vec<Choice<A>>,
     typed: Option<Typed<A>>,
     /// What Escape does.
     cancel: A,
@@ -38,8 +51,16 @@ pub(crate) struct Dialog<A> {
 
 impl<A: Clone + Default> Dialog<A> {
     pub(crate) fn new(title: impl Into<String>, choices: Vec<(String, A)>) -> Self {
-        let (filter, cancel) = (String::new(), A::default());
-        Self { title: printable(&title.into()), choices, typed: None, cancel, filter, selected: 0 }
+        Self::table(title, Vec::new(), choices.into_iter().map(Choice::plain).collect())
+    }
+
+    pub(crate) fn table(
+        title: impl Into<String>,
+        columns: Vec<Column>,
+        choices: Vec<Choice<A>>,
+    ) -> Self {
+        let (title, filter, cancel) = (printable(&title.into()), String::new(), A::default());
+        Self { title, columns, choices, typed: None, cancel, filter, selected: 0 }
     }
 
     pub(crate) fn or_typed(self, typed: impl Fn(&str) -> Option<(String, A)> + 'static) -> Self {
@@ -51,38 +72,56 @@ impl<A: Clone + Default> Dialog<A> {
     }
 
     pub(crate) fn question(&self) -> Question {
+        let matches = self.matches();
+        let all = |texts: &[String]| texts.iter().map(|text| printable(text)).collect();
+        let (chosen, rows) = (matches.get(self.selected), matches.iter());
         Question {
             title: self.title.clone(),
-            labels: self.matches().iter().map(|(label, _)| printable(label)).collect(),
+            labels: matches.iter().map(|choice| printable(&choice.label)).collect(),
             selected: self.selected,
             filter: self.filter.clone(),
             is_numbered: self.is_numbered(),
+            columns: self.columns.clone(),
+            cells: rows.filter(|_| !self.columns.is_empty()).map(|it| all(&it.cells)).collect(),
+            detail: chosen.map(|choice| all(&choice.detail)).unwrap_or_default(),
+            more: chosen.and_then(|choice| Some(choice.more.as_ref()?.0.clone())),
         }
     }
 
     /// Those with every word in them; first the ones in which each is a whole word.
-    fn matches(&self) -> Vec<(String, A)> {
+    fn matches(&self) -> Vec<Cow<'_, Choice<A>>> {
         let filter = self.filter.to_lowercase();
-        let rank = |label: &str| {
-            let label = label.to_lowercase();
-            let is_word = |word| label.split([' ', '#', ',']).any(|whole| whole == word);
+        let rank = |choice: &Choice<A>| {
+            let text = choice.words.to_lowercase();
+            let is_word = |word| text.split([' ', '#', ',']).any(|whole| whole == word);
             let words = || filter.split_whitespace();
-            words().all(|word| label.contains(word)).then(|| !words().all(is_word))
+            let is_all = text == filter.trim();
+            words().all(|word| text.contains(word)).then(|| (!is_all, !words().all(is_word)))
         };
-        let mut found: Vec<_> =
-            self.choices.iter().filter(|(label, _)| rank(label).is_some()).collect();
-        found.sort_by_cached_key(|(label, _)| rank(label));
+        let mut found: Vec<_> = self.choices.iter().filter(|it| rank(it).is_some()).collect();
+        found.sort_by_cached_key(|choice| rank(choice));
         let typed = self.typed.as_ref().filter(|_| !self.filter.trim().is_empty());
-        let typed = typed.and_then(|typed| typed(self.filter.trim()));
-        typed.into_iter().chain(found.into_iter().cloned()).collect()
+        let typed = typed.and_then(|typed| typed(self.filter.trim())).map(Choice::plain);
+        typed.map(Cow::Owned).into_iter().chain(found.into_iter().map(Cow::Borrowed)).collect()
+    }
+
+    /// Moves the highlight to a place among the choices that match.
+    pub(crate) fn highlight(&mut self, place: usize) {
+        self.selected = place.min(self.matches().len().saturating_sub(1));
+    }
+
+    /// Puts this in the place of what has been typed.
+    pub(crate) fn narrow(&mut self, text: &str) {
+        (self.filter, self.selected) = (text.replace(char::is_control, ""), 0);
     }
 
     /// Takes a key, and gives the action if it settles the question.
     pub(crate) fn key(&mut self, key: Key) -> Option<A> {
         let last = self.matches().len().saturating_sub(1);
         match key {
-            Key::Enter => {
-                return self.matches().into_iter().nth(self.selected).map(|found| found.1);
+            Key::Enter => return Some(self.matches().get(self.selected)?.action.clone()),
+            Key::Right | Key::Char('\t') => {
+                return Some(self.matches().get(self.selected)?.more.clone()?.1);
             }
             Key::Escape | Key::Menu | Key::Char('\x03') => return Some(self.cancel.clone()),
             Key::Up => self.selected = self.selected.checked_sub(1).unwrap_or(last),
@@ -104,8 +143,8 @@ impl<A: Clone + Default> Dialog<A> {
     pub(crate) fn line(&mut self, line: &str, is_final: bool) -> Option<A> {
         let place = line.trim().parse::<usize>().ok().filter(|_| !is_final);
         let numbered = place.filter(|_| self.is_numbered()).and_then(|place| place.checked_sub(1));
-        if let Some((_, action)) = numbered.and_then(|at| self.matches().into_iter().nth(at)) {
-            return Some(action);
+        if let Some(choice) = numbered.and_then(|at| self.matches().into_iter().nth(at)) {
+            return Some(choice.action.clone());
         }
         if line.trim().is_empty() {
             return self.key(if self.is_numbered() && !is_final {
@@ -114,7 +153,16 @@ impl<A: Clone + Default> Dialog<A> {
                 Key::Escape
             });
         }
-        line.clone_into(&mut self.filter);
+        if let Some(words) = line.trim().strip_suffix('+').filter(|_| !self.columns.is_empty()) {
+            // A stream has no Tab key.
+            let chosen = words.trim().parse::<usize>().ok().filter(|_| self.is_numbered());
+            match chosen {
+                Some(place) if !is_final => self.highlight(place.saturating_sub(1)),
+                _ => self.narrow(words),
+            }
+            return self.key(Key::Right);
+        }
+        self.narrow(line);
         let is_settled = is_final || self.matches().len() == 1;
         is_settled.then(|| self.key(Key::Enter)).flatten()
     }
@@ -125,16 +173,18 @@ impl<A: Clone + Default> Dialog<A> {
 
     /// Draws itself over the bottom of a character display.
     pub(crate) fn draw_on(&self, screen: &mut Screen) {
-        let labels = self.question().labels;
-        let shown = labels.len().min(Screen::ROWS - 3);
-        let top = Screen::ROWS - shown - 2;
-        let first = (self.selected + 1).saturating_sub(shown);
+        let lines = self.question().lines(screen.columns, Screen::ROWS - 2);
+        let top = Screen::ROWS - lines.len() - 2;
         screen.graphics = None;
         put_row(screen, top, format!(" {}", self.title).as_bytes(), Style::Inverse);
-        for (row, (at, label)) in (top + 1..).zip(labels.iter().enumerate().skip(first).take(shown))
-        {
-            let mark = if at == self.selected { '>' } else { ' ' };
-            put_row(screen, row, format!("{mark} {label}").as_bytes(), Style::Normal);
+        for (row, (line, emphasis)) in (top + 1..).zip(lines) {
+            let is_lit = emphasis == Emphasis::Selected && !self.columns.is_empty();
+            put_row(
+                screen,
+                row,
+                line.as_bytes(),
+                if is_lit { Style::Inverse } else { Style::Normal },
+            );
         }
         let filter = format!("? {}", self.filter);
         put_row(screen, Screen::ROWS - 1, filter.as_bytes(), Style::Normal);

@@ -1,18 +1,11 @@
-//! Joins two games' changes to one disk, file by file.
+//! The files of two DOS 3.3 disks, joined.
 
 use std::collections::BTreeMap;
 
 use trapdoor_machine::disk::dos33::{self, FileType, Name, OpenFile};
 use trapdoor_machine::disk::{Disk, SECTOR_SIZE};
 
-/// What to take from a game's own disk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Merge {
-    /// All that the game changed. Where both changed a file, the game's is taken.
-    Changes,
-    /// Only what the shared disk lacks: the game has gone back to an older state.
-    Missing,
-}
+use super::Merge;
 
 #[derive(PartialEq)]
 struct Content {
@@ -22,53 +15,34 @@ struct Content {
     sectors: Vec<(u32, Vec<u8>)>,
 }
 
-/// A file that is joined by a rule of its own, and that rule: from the disks before and ours, into the merged one.
-pub type FileRule = (&'static str, fn(Merge, &Disk, &Disk, &mut Disk) -> Result<(), dos33::Error>);
-
-impl Merge {
-    /// `theirs`, with what was done to `before` to make it `ours`. `None` if they cannot be joined by file.
-    pub fn join(
-        self,
-        before: &Disk,
-        ours: &Disk,
-        theirs: &Disk,
-        rules: &[FileRule],
-    ) -> Option<Disk> {
-        if self == Self::Changes && theirs == before {
-            return Some(ours.clone());
+/// Joins all but the `ruled` files, and gives those of them that both disks have.
+pub(super) fn join(
+    how: Merge,
+    before: &Disk,
+    ours: &Disk,
+    merged: &mut Disk,
+    ruled: &[&'static str],
+) -> Result<Vec<&'static str>, dos33::Error> {
+    let (old, new, theirs) = (contents(before), contents(ours), contents(merged));
+    let mut left = Vec::new();
+    for (name, content) in &new {
+        let is_wanted = match how {
+            Merge::Changes => old.get(name) != Some(content),
+            Merge::Missing => !theirs.contains_key(name),
+        };
+        let rule = ruled.iter().find(|file| Name::new(file) == Name(*name));
+        if let Some(file) = rule.filter(|_| theirs.contains_key(name)) {
+            left.push(*file);
+        } else if is_wanted {
+            copy(merged, &Name(*name), content)?;
         }
-        let can_merge = [before, ours, theirs].into_iter().all(dos33::is_present);
-        can_merge.then(|| self.files(before, ours, theirs.clone(), rules).ok()).flatten()
     }
-
-    fn files(
-        self,
-        before: &Disk,
-        ours: &Disk,
-        mut merged: Disk,
-        rules: &[FileRule],
-    ) -> Result<Disk, dos33::Error> {
-        let (old, new, theirs) = (contents(before), contents(ours), contents(&merged));
-        for (name, content) in &new {
-            let is_wanted = match self {
-                Self::Changes => old.get(name) != Some(content),
-                Self::Missing => !theirs.contains_key(name),
-            };
-            let rule = rules.iter().find(|(file, _)| Name::new(file) == Name(*name));
-            if let Some((_, join)) = rule.filter(|_| theirs.contains_key(name)) {
-                join(self, before, ours, &mut merged)?;
-            } else if is_wanted {
-                copy(&mut merged, &Name(*name), content)?;
-            }
+    for (name, content) in &old {
+        if how == Merge::Changes && !new.contains_key(name) && theirs.get(name) == Some(content) {
+            erase(merged, &Name(*name))?;
         }
-        for (name, content) in &old {
-            if self == Self::Changes && !new.contains_key(name) && theirs.get(name) == Some(content)
-            {
-                erase(&mut merged, &Name(*name))?;
-            }
-        }
-        Ok(merged)
     }
+    Ok(left)
 }
 
 fn contents(disk: &Disk) -> BTreeMap<[u8; dos33::NAME_LENGTH], Content> {
