@@ -27,10 +27,11 @@ fn a_smoke_run_tells_how_each_disk_stops() {
 fn an_adventure_is_started_with_a_character() {
     let sandbox = Sandbox::new();
     let game = br#"10 D$ = CHR$(4): PRINT D$"OPEN FRESH MEAT": PRINT D$"READ FRESH MEAT"
-20 INPUT R,N$: PRINT D$"CLOSE": GET A$"#;
+20 INPUT R,N$: PRINT D$"CLOSE": RO = 1
+30 INPUT A$: GOTO 30"#;
     make_disk(&sandbox, "a.dsk", &[("HELLO", b"10 END"), ("EAMON.NAME", b"PIT\n"), ("PIT", game)]);
     let survey = json_of(&sandbox, &["survey", "a.dsk", "--json"]);
-    assert_eq!(survey["images"][0]["smoke"]["outcome"], "prompt");
+    assert_eq!(survey["images"][0]["smoke"]["message"], "takes 3 commands");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn way(room: &Room, exit: &Exit) -> Way {
         ExitKind::Door => (Passage::Door, String::new()),
         ExitKind::Secret => (Passage::Hidden, String::new()),
         ExitKind::Home => (Passage::Home, "OUT".into()),
-        ExitKind::Special => (Passage::Scripted, exit.code.to_string()),
+        ExitKind::Special => (Passage::Scripted, format!("({})", exit.code)),
         ExitKind::Nowhere => (Passage::Nowhere, format!("{}?", exit.code)),
     };
     let to = room.link(exit).map(|link| link.to).ok_or(label);

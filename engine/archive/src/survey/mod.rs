@@ -4,7 +4,6 @@ mod adventures;
 mod page;
 mod smoke;
 mod table;
-mod visit;
 
 use std::collections::BTreeMap;
 use std::path::Path;

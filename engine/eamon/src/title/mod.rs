@@ -164,7 +164,7 @@ mod tests {
 
     fn title(name_file: &[u8], programs: &[(&str, &str)]) -> Option<Title> {
         let mut disk = dos33::empty_disk();
-        let mut put = |name, kind, bytes: &[u8]| {
+        let mut put = |name: &str, kind, bytes: &[u8]| {
             dos33::write_file(&mut disk, &Name::new(name), kind, 0, bytes).unwrap();
         };
         for (name, listing) in programs {

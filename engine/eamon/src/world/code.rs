@@ -113,7 +113,11 @@ impl Code {
 /// The number in a statement such as `R2=7`, which sets the room that the player is in or is going to.
 pub(super) fn room_assigned(statement: &str) -> Option<i32> {
     let (name, value) = statement.split_once('=')?;
-    value.parse().ok().filter(|_| ["R2", "R2%", "RO", "ROOM", "RM%"].contains(&name))
+    value
+        .parse::<i16>()
+        .ok()
+        .map(i32::from)
+        .filter(|_| ["R2", "R2%", "RO", "ROOM", "RM%"].contains(&name))
 }
 
 fn numbers_after<'a>(code: &'a str, before: &'a str) -> impl Iterator<Item = (i32, &'a str)> {
@@ -121,6 +125,6 @@ fn numbers_after<'a>(code: &'a str, before: &'a str) -> impl Iterator<Item = (i3
         let after = &code[at + before.len()..];
         let rest = after.strip_prefix('-').unwrap_or(after);
         let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        Some((after[..after.len() - rest.len()].parse().ok()?, rest))
+        Some((after[..after.len() - rest.len()].parse::<i16>().ok()?.into(), rest))
     })
 }

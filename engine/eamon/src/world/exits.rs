@@ -1,6 +1,6 @@
 //! What the numbers in a room's record mean, and which rooms they lead to from the start.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use trapdoor_media::compass::Direction;
 
@@ -16,6 +16,7 @@ const NAMES: [&str; 2] = ["R2", "R2%"];
 
 /// How a game reads an exit.
 pub(super) struct Rules<'a> {
+    code: &'a Code,
     scope: Scope,
     artifacts: &'a [Artifact],
     door_base: Option<i32>,
@@ -30,7 +31,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn of(code: &Code, scope: Scope, artifacts: &'a [Artifact]) -> Self {
+    pub fn of(code: &'a Code, scope: Scope, artifacts: &'a [Artifact]) -> Self {
         let usual_base = if scope.is_version_7 { 500 } else { 100 };
         let door_base = code.door_base().or(code.is_missing().then_some(usual_base));
         let (mut tested, mut bounds) = (BTreeMap::new(), Vec::new());
@@ -55,6 +56,7 @@ impl<'a> Rules<'a> {
             |(bound, _): &(i32, u16)| *bound >= scope.rooms as i32 && Some(*bound) != door_base;
         let by_range = ["R2<-", "R2>-", "R2<0", "R2<1", "R2%<", "ABS(R2", "-R2"];
         Self {
+            code,
             scope,
             artifacts,
             door_base,
@@ -76,7 +78,18 @@ impl<'a> Rules<'a> {
         else {
             return plain(code);
         };
-        let beyond = plain(door.data.get(BEYOND).copied().unwrap_or(0));
+        // A door that is a wall at first gets its room from the program.
+        let assignment = format!("%({},{})=", door.number, BEYOND + 1);
+        let later = self.code.numbers_after(&assignment).map(|(room, ..)| room);
+        let beyond = plain(
+            door.data
+                .get(BEYOND)
+                .copied()
+                .into_iter()
+                .chain(later)
+                .find(|&it| it != 0)
+                .unwrap_or(0),
+        );
         let kind = if beyond.to.is_some() { ExitKind::Door } else { beyond.kind };
         Exit { code, kind, door: Some(door.number), ..beyond }
     }
@@ -85,22 +98,39 @@ impl<'a> Rules<'a> {
         let room = |code| self.scope.room(code);
         let above = self.all_above.filter(|(bound, _)| code > *bound);
         let unsigned = room(-code).filter(|_| self.has_secrets);
+        let remainder =
+            above.filter(|it| it.0 % 100 == 0).and_then(|(bound, _)| room(code - bound));
         let (kind, to, line) = match (self.tested.get(&code), above) {
             _ if room(code).is_some() => (ExitKind::Room, room(code), None),
             _ if code == HOME => (ExitKind::Home, None, None),
             _ if code == 0 => (ExitKind::Nowhere, None, None),
             (Some(&(line, to)), _) => {
-                (ExitKind::Special, to.and_then(room).or(unsigned), Some(line))
+                (ExitKind::Special, to.and_then(room).or(unsigned).or(remainder), Some(line))
             }
             _ if unsigned.is_some() => (ExitKind::Secret, unsigned, None),
-            (_, Some((bound, line))) => {
-                (ExitKind::Special, room(code - bound).filter(|_| bound % 100 == 0), Some(line))
-            }
+            (_, Some((_, line))) => (ExitKind::Special, remainder, Some(line)),
             _ if self.scope.is_on_another_disk(code) => (ExitKind::Special, None, None),
             _ if code < 0 && self.takes_negatives => (ExitKind::Special, None, None),
             _ => (ExitKind::Nowhere, None, None),
         };
         Exit { direction, code, kind, to, door: None, line }
+    }
+}
+
+/// Authors mostly marked a special exit with minus its room. That is believed where the room has the way back.
+pub(super) fn pair_special_exits(rooms: &mut [Room]) {
+    let exits =
+        rooms.iter().flat_map(|room| room.exits.iter().map(move |exit| (room.number, exit)));
+    let ways: HashSet<_> =
+        exits.map(|(from, exit)| (i32::from(from), exit.direction, exit.code.abs())).collect();
+    for room in rooms {
+        for exit in
+            room.exits.iter_mut().filter(|it| it.kind == ExitKind::Special && it.to.is_none())
+        {
+            if ways.contains(&(-exit.code, exit.direction.opposite(), room.number.into())) {
+                exit.to = u16::try_from(-exit.code).ok();
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use trapdoor_machine::disk::inventory::Inventory;
 use trapdoor_media::compass::Direction;
 
 use super::code::Code;
-use super::exits::{Rules, mark_reach};
+use super::exits::{Rules, mark_reach, pair_special_exits};
 use super::model::{Effect, NoWorld, Reach, Room, World};
 use super::outline::{ARTIFACTS, MONSTERS, MOST, Outline, ROOMS};
 use super::reader::Reader;
@@ -74,6 +74,7 @@ impl World {
             }
         };
         let mut rooms: Vec<_> = (1..).zip(rooms).map(room).collect();
+        pair_special_exits(&mut rooms);
         let start = reader.code.start().and_then(|room| scope.room(room)).unwrap_or(1);
         mark_reach(
             &mut rooms,

@@ -160,3 +160,33 @@ fn the_room_is_read_from_a_running_program() {
         assert_eq!(current_room(&machine), room, "{statement}");
     }
 }
+
+#[test]
+fn a_special_exit_leads_to_the_room_that_has_the_way_back() {
+    let mut files = version_6(64);
+    let rooms = [(1, "-2/-3/0/0/0/0"), (2, "0/1/0/0/0/0"), (3, "0/0/0/0/0/0"), (4, "0/0/0/0/0/0")];
+    files[2].1 = records(64, &rooms);
+    let world = World::read(&disk("10 IF R2 < 0 THEN END", &files)).unwrap();
+    assert_eq!(
+        world.rooms[0].exits.iter().map(|exit| exit.to).collect::<Vec<_>>(),
+        [Some(2), None]
+    );
+}
+
+#[test]
+fn whatever_a_byte_of_the_data_becomes_every_exit_leads_to_a_room_that_exists() {
+    let mut read = 0;
+    for (file, (_, bytes)) in version_6(64).iter().enumerate() {
+        let written = (0..bytes.len()).filter(|&at| bytes[at] != 0);
+        for (at, byte) in written.step_by(2).zip(b"9-\r\0\"E".iter().cycle()) {
+            let mut files = version_6(64);
+            files[file].1[at] = *byte;
+            let Ok(world) = World::read(&disk(VERSION_6, &files)) else { continue };
+            assert!(
+                world.exits().filter_map(|(_, exit)| exit.to).all(|to| world.room(to).is_some())
+            );
+            read += 1;
+        }
+    }
+    assert!(read > 50);
+}

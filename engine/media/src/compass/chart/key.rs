@@ -24,10 +24,10 @@ pub fn draw_key(pen: &mut Pen) {
     pen.text("key", (spot(5, 0).0, spot(5, 0).1 + 4.0), "North is at the top.");
     let boxes = [
         ("room start", "", "start"),
-        ("room apart", "", "no exit leads here"),
+        ("room apart", "", "unreached"),
         ("tag", "12", "to that room"),
         ("tag-home", "OUT", "leaves the game"),
-        ("tag-scripted", "-3", "special move"),
+        ("tag-scripted", "(-3)", "special code"),
         ("tag-nowhere", "?", "exit to nowhere"),
     ];
     for (column, (class, label, meaning)) in (0..).zip(boxes) {
@@ -36,6 +36,6 @@ pub fn draw_key(pen: &mut Pen) {
             "" => pen.rectangle(class, (x + 14.0, y), (26.0, 16.0), 3),
             _ => pen.tag(class, (x + 14.0, y), label),
         }
-        pen.text("key", (x + 34.0, y + 4.0), meaning);
+        pen.text("key", (x + 37.0, y + 4.0), meaning);
     }
 }

@@ -52,7 +52,12 @@ impl Pen {
     }
 
     pub fn tag(&mut self, class: &str, centre: Point, text: &str) {
-        self.rectangle(class, centre, (8.0 + CHARACTER * text.len() as f32, 14.0), 7);
+        self.rectangle(
+            class,
+            centre,
+            (8.0 + CHARACTER * text.replace(['(', ' '], "").len() as f32, 14.0),
+            7,
+        );
         self.text("small", (centre.0, centre.1 + 4.0), text);
     }
 }

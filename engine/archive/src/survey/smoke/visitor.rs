@@ -72,7 +72,7 @@ fn offered(question: &str) -> Vec<&str> {
         matches!(around, [b'\'' | b'<' | b'(' | b' ' | b'\n', b'A'..=b'Z', b'\'' | b'>' | b')'])
     });
     let letters = marked.map(|(at, _)| &question[at + 1..at + 2]).filter(|letter| *letter != "I");
-    letters.chain(has(&["RETURN>"]).then_some("")).collect()
+    letters.chain(has(&["RETURN>"]).then_some("")).chain(has(&["ESC "]).then_some("\x1B")).collect()
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Starts a disk to see how far it gets and what it shows. An Eamon adventure is played for a few commands.
 
+mod adventure;
+mod visitor;
+
 use serde::Serialize;
-use trapdoor_core::drive::{Driver, Inputs, Keys, Start, Typist};
+use trapdoor_core::drive::{Driver, Inputs};
 use trapdoor_core::files::SharedFiles;
 use trapdoor_core::open::apple;
-use trapdoor_core::text::{counted, printable};
-use trapdoor_core::{Drives, Options, Result, Source};
-use trapdoor_eamon::Policy;
+use trapdoor_core::{Drives, Options, Result};
 use trapdoor_eamon::library::{Entry, Nearby};
 use trapdoor_eamon::title::Title;
 use trapdoor_machine::apple2::starts_by_own_code;
@@ -14,13 +15,11 @@ use trapdoor_machine::console::Screen;
 use trapdoor_machine::disk::{Disk, dos33, prodos};
 use trapdoor_machine::{KeyWait, Stop};
 
-use super::visit::{COMMANDS, Visitor};
 use crate::opened::Opened;
+pub(crate) use adventure::opening_screen;
 
 /// Over half an hour of BASIC on a real Apple.
 const MAX_STEPS: u64 = 2_000_000;
-/// An introduction may be drawn letter by letter by machine code.
-const MAX_ADVENTURE_STEPS: u64 = 20_000_000;
 /// Three minutes of machine code.
 const MAX_LOADER_STEPS: u64 = 60_000_000;
 /// Enough of the end of the output to hold an error message.
@@ -85,41 +84,6 @@ impl Smoke {
             _ => greeted,
         };
         (smoke.unwrap_or_else(|| Self::new(Outcome::NoProgram, "has no program to start")), screen)
-    }
-
-    /// Enters with a ready-made character, and with the game's other disks at hand.
-    fn of_adventure(files: &SharedFiles, entry: &Entry) -> Result<Self> {
-        let Start { mut driver, inputs: mut typist, .. } = enter(files, entry)?;
-        let (mut visitor, mut text) = (Visitor::default(), Vec::new());
-        let smoke = loop {
-            let smoke = Self::of(&mut driver, &mut typist, &mut text, MAX_ADVENTURE_STEPS)?;
-            match (smoke.outcome == Outcome::Prompt).then(|| visitor.keys(&driver, &text)).flatten()
-            {
-                Some(keys) => typist.add_keys(keys)?,
-                None => break smoke,
-            }
-        };
-        let when = match visitor.commands {
-            0 => "before its first command".to_owned(),
-            count => format!("after {}", COMMANDS[..count].join(", ")),
-        };
-        let text = String::from_utf8_lossy(&text);
-        // Most adventures catch their own errors, say so in their own words, and end.
-        let confession = text.lines().rev().find(|line| line.contains("ERROR"));
-        let last = text.trim_end_matches([']', '\n', ' ']).rsplit('\n').next().unwrap_or("");
-        let last = printable(last).split_whitespace().collect::<Vec<_>>().join(" ");
-        let (outcome, message) = match (smoke.outcome, confession) {
-            (Outcome::Prompt, _) if visitor.commands > 0 => {
-                (Outcome::Prompt, format!("takes {}", counted(visitor.commands, "command")))
-            }
-            (Outcome::Prompt, _) => {
-                (Outcome::Prompt, format!("takes no command, but asks \"{last}\""))
-            }
-            (Outcome::Ended, Some(line)) => (Outcome::Error, format!("{}, {when}", line.trim())),
-            (Outcome::Ended, None) => (Outcome::Ended, format!("ends {when}, saying \"{last}\"")),
-            (outcome, _) => (outcome, format!("{}, {when}", smoke.message)),
-        };
-        Ok(Self { outcome, message, commands: Some(visitor.commands), room: visitor.room })
     }
 
     /// Runs until the inputs are spent. `text` keeps the end of the output.
@@ -195,18 +159,6 @@ pub(crate) fn greet(disk: &Disk) -> Option<(Smoke, Screen)> {
     let mut driver = Driver::new(apple.into(), Drives::default());
     let smoke = Smoke::of(&mut driver, &mut (), &mut Vec::new(), MAX_STEPS).ok()?;
     Some((smoke, driver.guest.screen_before_prompt()))
-}
-
-/// What an adventure shows before it wants a key.
-pub(crate) fn opening_screen(files: &SharedFiles, entry: &Entry) -> Option<Screen> {
-    let Start { mut driver, mut inputs, .. } = enter(files, entry).ok()?;
-    let smoke = Smoke::of(&mut driver, &mut inputs, &mut Vec::new(), MAX_ADVENTURE_STEPS).ok()?;
-    (smoke.outcome == Outcome::Prompt).then(|| driver.guest.screen_before_prompt())
-}
-
-fn enter(files: &SharedFiles, entry: &Entry) -> Result<Start<Typist<Policy>>> {
-    let options = Options { run: entry.folder.clone(), ..Options::default() };
-    trapdoor_eamon::start(&Source::read(files, &entry.path)?, &options, None, Keys::default())
 }
 
 /// Some second sides have the label and EAMON.NAME of the first, and so name a program that is on that.
