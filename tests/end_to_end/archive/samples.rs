@@ -25,12 +25,25 @@ fn shared_samples_are_sound_in_every_container() {
 
 #[test]
 #[ignore = "needs the Eamon disks in $TRAPDOOR_SHARED"]
-fn shared_eamon_disks_show_their_known_damage() {
+fn shared_eamon_disks_show_their_known_damage_and_numbers() {
     let images = survey(&Sandbox::new(), "eamon/disks");
     let damaged: Vec<_> =
         images.iter().flat_map(|image| column(&image["damage"], "file")).collect();
     for name in ["EAMON.DESC", "BASE2", "CHARACTER DISPLAY"] {
         assert_eq!(damaged.iter().filter(|&&file| file == name).count(), 1, "{name}");
+    }
+    let eamon = || images.iter().map(|image| &image["eamon"]);
+    for (number, title) in
+        [(45, "SWORD"), (53, "FEAST"), (62, "DOOM"), (81, "RESCUE"), (243, "ALDAAR")]
+    {
+        let titles: Vec<_> = eamon()
+            .filter(|it| it["guild_number"] == number)
+            .map(|it| it["title"].to_string())
+            .collect();
+        assert!(
+            !titles.is_empty() && titles.iter().all(|it| it.contains(title)),
+            "{number}: {titles:?}"
+        );
     }
 }
 
