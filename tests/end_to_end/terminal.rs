@@ -143,3 +143,17 @@ fn the_debugger_names_the_error_that_ended_the_game() {
     terminal.answer("Ctrl-O menu", "\x11");
     terminal.finish();
 }
+
+#[test]
+fn the_map_is_beside_the_game_until_a_key_hides_it_and_leaving_says_where_it_was_saved() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::start(&sandbox, &["--speed", "instant"]);
+    terminal.answer("RETURN", "\r\r");
+    terminal.answer("Your command?", "\x15th\x1b[Hsou\r");
+    terminal.wait_until(|it| it.shows("Sea wall") && it.shows("┌"));
+    terminal.answer("", "\x14");
+    terminal.wait_until(|it| !it.shows("┌"));
+    terminal.answer("", "\x11");
+    terminal.answer("Saved: The Hush - Sea wall.", "");
+    terminal.finish();
+}

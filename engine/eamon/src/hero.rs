@@ -133,3 +133,48 @@ pub fn room_name(machine: &Applesoft, room: i64, printed: &str) -> Option<String
         .filter(|name| name.len() > 2 && printed.contains(name));
     Some(text(machine, "RN$")).filter(|name| !name.is_empty()).or(listed)
 }
+
+#[cfg(test)]
+mod tests {
+    use trapdoor_interp::applesoft::listing::Program;
+    use trapdoor_machine::Machine;
+    use trapdoor_machine::disk::dos33;
+
+    use super::*;
+
+    fn after(statements: &str) -> Applesoft {
+        let program = Program::from_listing(&format!("10 {statements}: INPUT X")).unwrap();
+        let mut machine = Applesoft::run_program(&program, dos33::empty_disk()).unwrap();
+        machine.run(1000);
+        machine
+    }
+
+    fn ann() -> Member {
+        Member { record: 1, fields: format!("ANN\r18\r15\r12\r{}200\r", "0\r".repeat(11)) }
+    }
+
+    #[test]
+    fn both_generations_of_tables_give_the_wounds_and_what_is_carried() {
+        let old = r#"DIM MD%(0,15): MN$(0)="ANN": MD%(0,1)=18: MD%(0,13)=5: MD%(0,9)=2: GOLD=7:
+            AN$(1)="RUG": AD%(1,4)=3: AN$(2)="AXE": AD%(2,4)=-1: AN$(3)="MAIL": AD%(3,4)=-999"#
+            .replace('\n', "");
+        let new = old.replace("MD%(0,9)", "M%(0,8)").replace("N$", "$").replace("D%", "%");
+        for statements in [old, new] {
+            let hero = Hero::on_adventure(&after(&statements), &ann());
+            assert_eq!((&*hero.facts[0].1, &*hero.facts[3].1), ("13/18", "7"));
+            assert_eq!(hero.carried, ["AXE (ready)", "MAIL (worn)"]);
+        }
+    }
+
+    #[test]
+    fn without_the_tables_a_character_is_as_they_set_out() {
+        let hero = Hero::on_adventure(&after("GOLD=7"), &ann());
+        assert_eq!(hero.facts[3], ("Gold", "200".into()));
+    }
+
+    #[test]
+    fn the_verbs_are_the_array_with_a_way_to_go_and_a_way_to_take() {
+        let machine = after(r#"DIM D$(0),C$(1): D$(0)="NORTH": C$(0)="NORTH": C$(1)="GET""#);
+        assert_eq!(verbs(&machine), ["NORTH", "GET"]);
+    }
+}

@@ -55,9 +55,12 @@ impl Game {
         }
     }
 
-    /// Notes an error that ends a program, unless the player has just started that from BASIC's prompt.
+    /// Notes an error that may end a program, unless the player has just started that from BASIC's prompt.
+    ///
+    /// Some games trap BASIC's errors only to print them and end. Those of DOS they trap to look for files.
     pub(super) fn note_crash(&mut self, output: &Output) {
-        let error = output.raised.iter().rfind(|error| !error.is_trapped);
+        let error =
+            output.raised.iter().rfind(|error| !error.is_trapped || error.message.starts_with('?'));
         let is_own_doing = || {
             self.turns
                 .last()

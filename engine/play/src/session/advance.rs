@@ -7,9 +7,8 @@ use trapdoor_eamon::Policy;
 use trapdoor_machine::console::Output;
 use trapdoor_machine::{KeyWait, Machine};
 
+use super::Session;
 use super::action::Action;
-use super::{Session, echo};
-use crate::key::Key;
 use crate::pace::Speed;
 use crate::pager::Pager;
 use crate::saves::Left;
@@ -21,8 +20,6 @@ const STEPS_PER_CALL: u64 = 20_000;
 const STEPS_PER_KEY: u64 = 500;
 /// While keys are waiting, a prompt is passed without a save if there was one this recently.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
-/// In microseconds of the pacer's clock.
-const TIME_TO_READ: u64 = 2_000_000;
 /// A program that has only polled the keyboard for this long is left to stand until a key comes.
 const LONGEST_POLL: Duration = Duration::from_secs(120);
 
@@ -178,43 +175,6 @@ impl Session {
         }
     }
 
-    fn echo_line(&mut self) {
-        let line = Some(&self.typing.line).filter(|line| !line.text.is_empty());
-        if line != self.echo.as_ref().map(|(shown, _)| shown) {
-            self.echo =
-                line.map(|line| (line.clone(), echo::screen_with(self.game.driver(), line)));
-        }
-    }
-
-    /// What is there before a program prints, or through a long pause of its own, needs no `[MORE]`.
-    fn count_as_read_if_it_has_stood(&mut self, clock: u64) {
-        let has_stood =
-            self.game.scrollback.printed() == 0 || clock > self.printed_at + TIME_TO_READ;
-        if self.pages && has_stood && self.game.driver().guest.apple().is_some() {
-            self.pager.count_as_read(&self.game.driver().guest.screen());
-            self.printed_at = clock;
-        }
-    }
-
-    /// Holds back what would scroll off unread.
-    fn page(&mut self, output: &mut Output, has_polled: bool) {
-        let guest = &self.game.driver().guest;
-        let is_command =
-            |stroke: &Stroke| matches!(stroke, Stroke::Key(Key::Enter) | Stroke::Code(RETURN));
-        // A program that watches the keyboard sets its own pace, and a player who has typed ahead is not reading.
-        if !self.pages
-            || has_polled
-            || !self.is_skipping && self.typing.queue.iter().any(is_command)
-        {
-            self.pager.skip();
-        } else if guest.apple().is_none() && !output.text.is_empty() {
-            self.pager.watch_teletype(&output.text, guest.screen().columns);
-        } else if !output.scrolled.is_empty() && guest.screen().graphics.is_none() {
-            self.pager.watch_apple(output);
-        }
-        output.scrolled.clear();
-    }
-
     fn run(&mut self) -> Result<Option<Next>> {
         let (polls, is_latched) = self.game.driver().guest.keyboard();
         let next_key = self.typing.queue.front().filter(|key| !matches!(key, Stroke::Piped(_)));
@@ -236,9 +196,6 @@ impl Session {
         let has_polled = self.game.driver().guest.keyboard().0 > polls;
         if has_polled {
             self.listened_at = self.now;
-        }
-        if !output.text.is_empty() {
-            self.printed_at = self.pacer.clock(&self.game.driver().guest);
         }
         self.page(&mut output, has_polled);
         self.pacer

@@ -6,13 +6,23 @@ use trapdoor_core::drive::Driver;
 use trapdoor_machine::console::Screen;
 use trapdoor_machine::{KeyWait, Machine, Stop};
 
+use super::Session;
 use crate::typing::Line;
 
 const BACK: u8 = 8;
 /// Enough for a program's own routine to draw a character.
 const STEPS_PER_KEY: u64 = 100_000;
 
-pub(super) fn screen_with(driver: &Driver, line: &Line) -> Screen {
+impl Session {
+    pub(super) fn echo_line(&mut self) {
+        let line = Some(&self.typing.line).filter(|line| !line.text.is_empty());
+        if line != self.echo.as_ref().map(|(shown, _)| shown) {
+            self.echo = line.map(|line| (line.clone(), screen_with(self.game.driver(), line)));
+        }
+    }
+}
+
+fn screen_with(driver: &Driver, line: &Line) -> Screen {
     let (mut guest, after) = (driver.guest.clone(), &line.text[line.cursor..]);
     // In an Apple's own lines, the left arrow moves the cursor and leaves the text.
     let has_arrow =

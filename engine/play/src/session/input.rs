@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use trapdoor_core::Error;
 use trapdoor_core::drive::Input;
-use trapdoor_machine::Machine;
 use trapdoor_machine::console::Screen;
 
 use super::Session;
@@ -86,18 +85,6 @@ impl Session {
                 self.typing.queue.push_back(Stroke::Key(key));
             }
         }
-    }
-
-    /// A letter may be the start of the next command, so it is kept.
-    fn turn_page(&mut self, key: Key) {
-        let has_typed = self.typing.queue.iter().any(|stroke| matches!(stroke, Stroke::Spare(_)));
-        match key {
-            Key::Escape => return self.pager.skip(),
-            Key::Char(' ') | Key::Enter if !has_typed => {}
-            Key::Char(_) | Key::Enter => self.typing.queue.push_back(Stroke::Spare(key)),
-            _ => {}
-        }
-        self.pager.turn_page(&self.game.driver().guest.screen());
     }
 
     /// Types a text, as fast as the game reads it.

@@ -7,6 +7,7 @@ mod echo;
 mod input;
 mod main_menu;
 mod menus;
+mod paging;
 mod perform;
 mod reading;
 mod status;

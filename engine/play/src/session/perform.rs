@@ -40,7 +40,10 @@ impl Session {
                 None => self.notify("There is nothing to undo."),
             },
             Action::Redo => match self.game.redo()? {
-                Some(command) => self.moved("redone", &command, ""),
+                Some(command) => {
+                    self.moved("redone", &command, "");
+                    self.look_at_turn_again();
+                }
                 None => self.notify("There is nothing to redo."),
             },
             Action::NewDice => {
@@ -143,6 +146,11 @@ impl Session {
         self.game.act(change)?;
         self.save(Left::Cut);
         Ok(())
+    }
+
+    /// The game may have been left at `[MORE]`, before anything was done about its turn.
+    pub(super) fn look_at_turn_again(&mut self) {
+        self.is_turn_due = self.wait().is_some() && self.game.driver().dialogue.is_between_turns;
     }
 
     /// A turn has been undone or redone.

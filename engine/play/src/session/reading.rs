@@ -83,6 +83,7 @@ impl Session {
             self.game = game;
             self.typing.queue.clear();
             self.jumped("back in the game");
+            self.look_at_turn_again();
         }
     }
 }

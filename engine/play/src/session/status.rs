@@ -12,6 +12,8 @@ use crate::game::Phase;
 /// A game that has not looked for a key for this long is said to be busy.
 const PATIENCE: Duration = Duration::from_millis(400);
 
+const PRESS_A_KEY: &str = "Press a key.";
+
 /// What the game is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,8 +61,13 @@ impl Session {
         printable(&match (&self.game.driver().block, &self.true_game().save_failure) {
             _ if keys > 0 => format!("Running the saved game's keys again: {keys} to go."),
             _ if self.scrolled > 0 => "Scroll-back: PgUp, PgDn; any other key returns.".into(),
+            _ if !self.status.is_empty() && !self.is_asking() && self.pauses_at_picture() => {
+                format!("{} {PRESS_A_KEY}", self.status)
+            }
             _ if !self.status.is_empty() => self.status.clone(),
-            (Some(Stop::Fault(fault)), _) => format!("{}{fault}", self.way_back()),
+            (Some(Stop::Fault(fault)), _) => {
+                format!("The game has crashed. {}{fault}", self.way_back())
+            }
             (_, Some(failure)) => format!("NOT SAVED. {failure}"),
             _ => self.advice(),
         })
@@ -72,8 +79,12 @@ impl Session {
 
     /// What to say when an error has stopped the program.
     pub(super) fn crash_report(&self) -> Option<String> {
-        let error =
-            self.game.standing.crash.as_ref().filter(|_| self.game.driver().is_at_prompt())?;
+        let error = self
+            .game
+            .standing
+            .crash
+            .as_ref()
+            .filter(|error| self.game.driver().is_at_prompt() || error.starts_with("BRK"))?;
         let report =
             format!("The game has crashed of a bug of its own: {error}. {}", self.way_back());
         Some(report.trim_end().to_owned())
@@ -108,7 +119,7 @@ impl Session {
                 }
             }
             Activity::Waiting if self.pauses_at_picture() => {
-                "Press a key."
+                PRESS_A_KEY
             }
             Activity::Waiting => "",
         }
