@@ -149,7 +149,7 @@ fn the_map_is_beside_the_game_until_a_key_hides_it_and_leaving_says_where_it_was
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &["--speed", "instant"]);
     terminal.answer("RETURN", "\r\r");
-    terminal.answer("Your command?", "\x15th\x1b[Hsou\r");
+    terminal.answer("Your command?", "uth\x1b[Hso\r");
     terminal.wait_until(|it| it.shows("Sea wall") && it.shows("┌"));
     terminal.answer("", "\x14");
     terminal.wait_until(|it| !it.shows("┌"));
