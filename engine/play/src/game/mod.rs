@@ -61,7 +61,7 @@ pub(crate) struct Game {
     /// The character and the map, as of the last turn.
     pub side: Side,
     atlas: Atlas,
-    /// The data that was last read, by the id of its disk and the key of its adventure.
+    /// The data that was last read, by the id of its disk and its folder.
     world: Option<(String, Option<Rc<World>>)>,
     history: History<()>,
     turns: Vec<Turn>,

@@ -6,6 +6,7 @@ use trapdoor_core::open::Guide;
 use trapdoor_core::text::printable;
 use trapdoor_core::{Floppy, Guest};
 use trapdoor_eamon::hero::{self, Hero};
+use trapdoor_eamon::library;
 use trapdoor_eamon::world::{self, World};
 use trapdoor_machine::KeyWait;
 use trapdoor_media::compass::Direction;
@@ -25,14 +26,14 @@ impl Game {
         }
     }
 
-    /// The title of what is being played, and a key that is the same in all its editions.
-    pub(crate) fn adventure(&self) -> (&str, &str) {
-        (&self.subject.title, "")
+    /// The title of what is being played.
+    pub(crate) fn adventure(&self) -> &str {
+        self.policy.whereabouts.adventure().map_or(&self.subject.title, |venue| &venue.title)
     }
 
     /// The adventure's folder, on a volume that has several.
     pub(crate) fn folder(&self) -> Option<&str> {
-        None
+        self.policy.whereabouts.adventure()?.folder.as_deref()
     }
 
     /// The disks of what is being played: a Master is not among an adventure's.
@@ -62,7 +63,7 @@ impl Game {
         let room = self.side.map.as_ref().map(|map| &*map.rooms[map.here].label);
         let in_hall =
             self.policy.whereabouts.away.is_none() && name.is_some_and(|name| !name.is_empty());
-        let parts = [Some(self.adventure().0), name, room.or(in_hall.then_some("Main Hall"))];
+        let parts = [Some(self.adventure()), name, room.or(in_hall.then_some("Main Hall"))];
         let parts: Vec<_> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
         printable(&parts.join(" - "))
     }
@@ -78,7 +79,7 @@ impl Game {
             if has_moved || from.as_ref().is_some_and(|(_, name)| name == DARKNESS) {
                 let (name, way) =
                     (self.room_name(id.1, has_moved), self.way(from.map(|room| room.0), &id));
-                let adventure = self.adventure().1.to_owned();
+                let adventure = library::key(self.adventure());
                 self.atlas.visit(&mut self.standing.bookmark, &adventure, (id, name), way);
             }
         }
@@ -119,9 +120,10 @@ impl Game {
     /// The data on the disk in drive 1, which is read once.
     fn world(&mut self) -> Option<Rc<World>> {
         let floppy = self.history.now.drives.in_drive(1)?;
-        let key = format!("{} {}", floppy.label.id, self.adventure().1);
+        let key = format!("{} {:?}", floppy.label.id, self.folder());
         if self.world.as_ref().is_none_or(|(known, _)| *known != key) {
-            self.world = Some((key, World::read(&floppy.disk).ok().map(Rc::new)));
+            self.world =
+                Some((key, World::of_disks(&[&floppy.disk], self.folder()).ok().map(Rc::new)));
         }
         self.world.as_ref()?.1.clone()
     }

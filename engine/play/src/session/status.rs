@@ -36,7 +36,7 @@ impl Session {
 
     /// The same, or the adventure to which an Eamon character has gone.
     pub fn adventure(&self) -> String {
-        printable(self.true_game().adventure().0)
+        printable(self.true_game().adventure())
     }
 
     /// The adventure, the character and the room, as far as they are known.
