@@ -47,7 +47,7 @@ fn a_map_is_text_json_or_a_picture_and_flags_what_is_wrong() {
     assert_eq!(map["exits_to_nowhere"][0]["code"], 44);
 
     let picture = text_of(&sandbox, 0, &["map", "--svg", "pit.dsk"]);
-    assert_has(&picture, &["<svg ", ">44?<", "&lt;LOST&gt;"]);
+    assert_has(&picture, &["<svg ", "&lt;LOST&gt;", ">44?<"]);
     for _ in 0..2 {
         bytes_of(&sandbox, 0, &["map", "pit.dsk", "--svg", "pit.svg"]);
     }
