@@ -90,6 +90,11 @@ pub fn read(disk: &Disk) -> Vec<Member> {
     members
 }
 
+/// Whether nobody on the roster has lost their abilities, as on a Master that was copied in mid-game.
+pub fn is_sound(disk: &Disk) -> bool {
+    read(disk).iter().all(|member| is_whole(member) && member.field(1) != "0")
+}
+
 fn fits(book: Book, member: &Member) -> bool {
     member.fields.len() <= book.record_length
 }

@@ -2,8 +2,8 @@
 
 use trapdoor_core::drive::{Driver, Input};
 use trapdoor_core::{Floppy, Result};
-use trapdoor_machine::KeyWait;
 use trapdoor_machine::disk::{dos33, prodos};
+use trapdoor_machine::{KeyWait, Machine};
 
 use super::Policy;
 use crate::command::{Command, look_ahead};
@@ -23,20 +23,27 @@ impl Policy {
     /// Whether the Hall is asking for an adventure, and under DOS 3.3 still has the Master in the drive.
     pub fn hall_is_asking(&self, driver: &Driver) -> bool {
         let Some(hall) = self.hall(driver) else { return false };
-        let reply = &driver.dialogue.reply;
         if !is_prodos(&hall.disk) {
-            return matches!(Request::in_text(reply),
+            return matches!(Request::in_text(&driver.dialogue.reply),
                 Some(Request::Adventure(words)) if words.contains("WITH ADVENTURE"));
         }
-        let words = last_words(reply, reply.len());
-        ["INSERT ADVENTURE DISK", "SELECT AN ADVENTURE"].iter().any(|it| words.contains(it))
-            && self.whereabouts.adventure().is_none()
-            && in_memory(driver).is_some()
+        // A list of its own may follow the question, and be longer than what is kept of a reply.
+        let shows_question = || {
+            let screen = driver.guest.screen().text().to_ascii_uppercase();
+            ["INSERT ADVENTURE DISK", "SELECT AN ADVENTURE"].iter().any(|it| screen.contains(it))
+        };
+        self.whereabouts.adventure().is_none() && shows_question() && in_memory(driver).is_some()
     }
 
     /// Whether it has just begun to. A ProDOS Hall asks again on each page of its own list.
     pub fn hall_has_just_asked(&self, driver: &Driver) -> bool {
         !self.asks_again && self.hall_is_asking(driver)
+    }
+
+    /// Whether a ProDOS Hall is polling the keyboard at its own list, and has not come to a turn there yet.
+    pub fn hall_is_about_to_ask(&self, driver: &Driver) -> bool {
+        let is_at_volume = self.home_disk(driver).is_some_and(|home| is_prodos(&home.disk));
+        !self.has_asked && is_at_volume && self.hall_is_asking(driver)
     }
 
     /// Whether the man at the desk is waiting for a name.

@@ -182,9 +182,10 @@ impl Inputs for Policy {
             driver.read_drives();
         }
         let leads_on = match driver.wait() {
-            Some(KeyWait::Key | KeyWait::Polling) => true,
+            // A player's key reaches a program that polls without its having to wait.
+            Some(KeyWait::Key | KeyWait::Polling) | None => true,
             Some(KeyWait::Line | KeyWait::RestOfLine) => key == RETURN,
-            Some(KeyWait::Prompt) | None => false,
+            Some(KeyWait::Prompt) => false,
         };
         // What is typed at `]` is the player's own business.
         if !leads_on || driver.dialogue.is_at_basic_prompt || !self.is_eamon(driver) {

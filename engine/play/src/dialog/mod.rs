@@ -75,6 +75,8 @@ impl<A: Clone + Default> Dialog<A> {
         let matches = self.matches();
         let all = |texts: &[String]| texts.iter().map(|text| printable(text)).collect();
         let (chosen, rows) = (matches.get(self.selected), matches.iter());
+        let longest =
+            self.choices.iter().max_by_key(|it| it.detail.iter().map(String::len).sum::<usize>());
         Question {
             title: self.title.clone(),
             labels: matches.iter().map(|choice| printable(&choice.label)).collect(),
@@ -85,6 +87,7 @@ impl<A: Clone + Default> Dialog<A> {
             cells: rows.filter(|_| !self.columns.is_empty()).map(|it| all(&it.cells)).collect(),
             detail: chosen.map(|choice| all(&choice.detail)).unwrap_or_default(),
             more: chosen.and_then(|choice| Some(choice.more.as_ref()?.0.clone())),
+            longest_detail: longest.map(|choice| choice.detail.clone()).unwrap_or_default(),
         }
     }
 

@@ -31,6 +31,9 @@ pub struct Question {
     pub detail: Vec<String>,
     /// What Tab or the right arrow leads to from that choice.
     pub more: Option<String>,
+    /// The longest detail of any choice. Each has that much room, so that the list stands still.
+    #[serde(skip)]
+    pub(super) longest_detail: Vec<String>,
 }
 
 /// A column of a table.
@@ -72,8 +75,13 @@ impl Column {
 impl Question {
     /// The choices around the highlighted one and its detail, in at most so many lines of at most this width.
     pub fn lines(&self, width: usize, height: usize) -> Vec<(String, Emphasis)> {
-        let is_table = !self.columns.is_empty();
-        let detail_rows = if is_table { DETAIL_ROWS.min(height * 2 / 5) } else { 0 };
+        let paragraphs = |detail: &[String]| -> Vec<_> {
+            detail.iter().flat_map(|it| wrapped(it, width.saturating_sub(1))).collect()
+        };
+        let is_table = self.cells.iter().any(|cells| !cells.is_empty());
+        // Another may break worse than the longest, and a rule stands above.
+        let wanted = if is_table { paragraphs(&self.longest_detail).len() + 2 } else { 0 };
+        let detail_rows = wanted.min(DETAIL_ROWS).min(height * 2 / 5);
         let room = height.saturating_sub(detail_rows + usize::from(is_table));
         let widths = self.widths(width.saturating_sub(MARK_WIDTH));
         let headings: Vec<_> = self.columns.iter().map(|it| it.heading.clone()).collect();
@@ -96,10 +104,9 @@ impl Question {
             lines.push(("  Nothing matches.".into(), Emphasis::Faint));
         }
         if detail_rows > 0 {
-            // The same number of rows for every choice, so that the list stands still.
             let end = lines.len() + detail_rows;
             lines.push((self.rule(width, room), Emphasis::Faint));
-            let detail = self.detail.iter().flat_map(|it| wrapped(it, width.saturating_sub(1)));
+            let detail = paragraphs(&self.detail).into_iter();
             lines.extend(detail.map(|line| (format!(" {line}"), Emphasis::Plain)));
             if lines.len() > end {
                 lines[end - 1].0 = format!("{:.*}...", width.saturating_sub(3), lines[end - 1].0);
@@ -185,6 +192,7 @@ mod tests {
             cells: (1..=200).map(row).collect(),
             detail: vec!["A blurb that goes on. ".repeat(40)],
             more: None,
+            longest_detail: vec!["Words. ".repeat(200)],
         }
     }
 

@@ -11,7 +11,7 @@ use trapdoor_core::{
 };
 use trapdoor_eamon::conventions::is_prodos;
 use trapdoor_eamon::library::{Entry, Library, Nearby};
-use trapdoor_eamon::{Adventure, Role, read_master};
+use trapdoor_eamon::{Adventure, Role, read_master, roster};
 use trapdoor_machine::disk::{dos33, prodos};
 
 use super::key::save_key;
@@ -181,11 +181,11 @@ impl Resolver<'_> {
             return self.named_master.clone();
         }
         let known = (self.known_master)();
+        let is_known = |it: &Floppy| known.as_ref().is_some_and(|one| one.label.id == it.label.id);
         let found = library.masters().into_iter();
-        let mut found = found.filter_map(|entry| Floppy::read(self.files, &entry.path).ok());
-        let Some(best) = found.next() else { return known.filter(|_| has_adventures) };
-        let known = known.filter(|known| known.label.id != best.label.id);
-        known.and_then(|known| found.find(|it| it.label.id == known.label.id)).or(Some(best))
+        let found = found.filter_map(|entry| Floppy::read(self.files, &entry.path).ok());
+        let best = found.min_by_key(|master| (!is_known(master), !roster::is_sound(&master.disk)));
+        best.or(known.filter(|_| has_adventures))
     }
 
     fn choice(&self, path: &Path, choices: Vec<(String, Launch)>) -> Result<Subject> {

@@ -182,8 +182,11 @@ impl Session {
             self.deliver();
             return Ok(None);
         }
+        // The polls that make a turn would take ten seconds, before which no list could be offered.
+        let is_due_to_ask =
+            polls > self.polls && self.game.policy.hall_is_about_to_ask(self.game.driver());
         // A key that the program has not taken yet ends every pause.
-        let is_hurried = next_key.is_some() || is_latched;
+        let is_hurried = next_key.is_some() || is_latched || is_due_to_ask;
         if is_hurried {
             self.pacer.skip(self.now);
         } else if let Some(pause) = self.pacer.pause(self.now) {
@@ -192,6 +195,7 @@ impl Session {
         let clock = self.pacer.clock(&self.game.driver().guest);
         self.count_as_read_if_it_has_stood(clock);
         let slice = self.pacer.slice(&self.game.driver().guest);
+        let slice = if is_due_to_ask { STEPS_PER_CALL } else { slice };
         let mut output = self.game.run(slice, !self.settings.piped)?;
         let has_polled = self.game.driver().guest.keyboard().0 > polls;
         if has_polled {
