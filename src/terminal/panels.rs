@@ -30,9 +30,8 @@ pub(super) fn around(frame: &mut Frame, session: &Session, screen: &Screen, look
         only_panel(frame, panel, session, side.as_ref(), look);
         return display;
     }
-    if let Some(Side { character, map }) =
-        side.as_ref().filter(|_| is_wide && whole.height > ROWS + PANEL_HEIGHT)
-    {
+    if is_wide && whole.height > ROWS + PANEL_HEIGHT {
+        let Side { character, map } = side.unwrap_or_default();
         let [upper, bar] = whole.layout(&Layout::vertical([Fill(1), Length(1)]));
         let [left, right] = beside(upper);
         let parts = [Length(ROWS), Length(1), Length(NOTICE_ROWS + 1), Fill(1)];
@@ -42,7 +41,7 @@ pub(super) fn around(frame: &mut Frame, session: &Session, screen: &Screen, look
         character
             .iter()
             .for_each(|it| paint(frame, sheet, look, |width, height| it.draw(width, height)));
-        let right = fenced(frame, right);
+        let right = if map.is_some() { fenced(frame, right) } else { right };
         map.iter().for_each(|it| paint(frame, right, look, |width, height| it.draw(width, height)));
         status_bar(frame, bar, &session.place(), session);
         return display;

@@ -40,7 +40,10 @@ impl Game {
     /// Lets undo come back to before a command, and notes what the command is.
     pub(super) fn note_key(&mut self, key: u8) {
         self.undone.clear();
-        if self.driver().dialogue.is_between_turns {
+        // A key that a question ignores leaves the turn open for the one that answers it.
+        if self.driver().dialogue.is_between_turns
+            || !self.is_in_command && self.driver().wait().is_some()
+        {
             self.is_in_command = self.gathers_line || !only_goes_on(self.driver(), key);
             if self.is_in_command {
                 self.mark_turn();

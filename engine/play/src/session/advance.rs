@@ -110,9 +110,8 @@ impl Session {
             return self.game.catch_up().map(|()| None);
         } else if self.scrolled > 0 || self.reading.is_some() || self.pager.is_holding() {
             return Ok(Some(Next::Input));
-        } else if std::mem::take(&mut self.is_turn_due) {
-            self.at_turn();
-            self.last_turn = Some(self.game.driver().dialogue.progress);
+        } else if self.is_turn_due {
+            self.take_turn_if_due();
             return Ok(None);
         } else if self.has_ended() {
             return Ok(Some(Next::Input));
@@ -219,6 +218,13 @@ impl Session {
                 && self.last_turn != Some(dialogue.progress);
         }
         Ok(None)
+    }
+
+    pub(super) fn take_turn_if_due(&mut self) {
+        if std::mem::take(&mut self.is_turn_due) {
+            self.at_turn();
+            self.last_turn = Some(self.game.driver().dialogue.progress);
+        }
     }
 
     fn at_turn(&mut self) {

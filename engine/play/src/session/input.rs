@@ -32,10 +32,13 @@ impl Session {
         self.status.clear();
         let key = if key == Key::Char(MENU) { Key::Menu } else { key };
         let scrolled = std::mem::take(&mut self.scrolled);
+        let moves_in_time = self.game.phase == Phase::Playing
+            && (key == Key::Char(UNDO) && self.game.can_undo()
+                || key == Key::Char(REDO) && self.game.can_redo());
         match key {
             Key::Char(QUIT) => self.is_leaving = true,
             // After a death the desk is soon asking, and must not stand in the way of undo.
-            _ if self.is_asking() && !(key == Key::Char(UNDO) && self.game.can_undo()) => {
+            _ if self.is_asking() && !moves_in_time => {
                 self.typing.queue.push_back(Stroke::Key(key))
             }
             Key::Char(SIDE) => self.hides_side = !self.hides_side,

@@ -8,6 +8,7 @@ use trapdoor_machine::Machine;
 use super::Session;
 use super::action::Action;
 use crate::game::{Game, Phase};
+use crate::notes::Note;
 use crate::pager::Pager;
 use crate::saves::{Left, Save};
 
@@ -31,6 +32,13 @@ impl Session {
     }
 
     pub(super) fn perform(&mut self, action: Action) -> Result<()> {
+        // A turn that stands at `[MORE]` must be whole when it is come back to.
+        if matches!(
+            action,
+            Action::Undo | Action::UndoWithNewDice | Action::Read(Note::Program(..))
+        ) {
+            self.take_turn_if_due();
+        }
         self.dialog = None;
         match action {
             Action::Close => {}
@@ -40,10 +48,7 @@ impl Session {
                 None => self.notify("There is nothing to undo."),
             },
             Action::Redo => match self.game.redo()? {
-                Some(command) => {
-                    self.moved("redone", &command, "");
-                    self.look_at_turn_again();
-                }
+                Some(command) => self.moved("redone", &command, ""),
                 None => self.notify("There is nothing to redo."),
             },
             Action::NewDice => {
@@ -146,11 +151,6 @@ impl Session {
         self.game.act(change)?;
         self.save(Left::Cut);
         Ok(())
-    }
-
-    /// The game may have been left at `[MORE]`, before anything was done about its turn.
-    pub(super) fn look_at_turn_again(&mut self) {
-        self.is_turn_due = self.wait().is_some() && self.game.driver().dialogue.is_between_turns;
     }
 
     /// A turn has been undone or redone.

@@ -83,7 +83,6 @@ impl Session {
             self.game = game;
             self.typing.queue.clear();
             self.jumped("back in the game");
-            self.look_at_turn_again();
         }
     }
 }

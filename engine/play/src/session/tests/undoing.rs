@@ -110,3 +110,22 @@ fn a_games_own_crash_is_named_and_the_turn_is_offered_back() {
     typed(&mut session, "0\nprint 1/0\n");
     assert!(session.status().contains("BASIC's prompt"));
 }
+
+#[test]
+fn undo_waits_for_the_answer_to_whether_to_go_on() {
+    let store = Rc::default();
+    let mut session = open(&store, ADDER);
+    typed(&mut session, "5\n");
+    drop(session);
+    let mut session = open(&store, ADDER);
+    typed(&mut session, UNDO);
+    assert!(session.is_asking());
+}
+
+#[test]
+fn a_choice_is_a_command_also_after_a_key_that_was_ignored() {
+    let program = "10 PRINT \"PICK 1-6\"\n20 GET A$: IF VAL(A$) = 0 THEN 20\n30 PRINT A$: GOTO 10";
+    let mut session = open(&Rc::default(), program);
+    let before = typed(&mut session, "1");
+    assert_eq!(typed(&mut session, &format!(" x2{UNDO}")), before);
+}
