@@ -33,6 +33,17 @@ fn a_folder_plays_from_the_hall_to_an_adventure_and_home_and_no_image_changes() 
 }
 
 #[test]
+fn a_game_that_was_left_just_after_choosing_an_adventure_swaps_nothing_when_it_goes_on() {
+    let sandbox = sandbox();
+    sandbox.play(&["disks"], "go\ncrypt\n");
+    let resumed = sandbox.run(&["disks"], "c");
+    assert_has(&String::from_utf8_lossy(&resumed.stdout), &["ANN ENTERS"]);
+    let told = String::from_utf8_lossy(&resumed.stderr);
+    assert!(!told.contains("Drive") && !told.contains("cannot find"), "{told}");
+    assert_has(&sandbox.play(&["saves"], ""), &["THE CRYPT - ANN"]);
+}
+
+#[test]
 fn with_no_master_a_ready_made_character_plays_and_is_kept() {
     let sandbox = sandbox();
     let text = sandbox.play(&[CRYPT], "dig\nhome\n ");

@@ -40,6 +40,7 @@ impl Game {
     /// Lets undo come back to before a command, and notes what the command is.
     pub(super) fn note_key(&mut self, key: u8) {
         self.undone.clear();
+        self.standing.has_chosen_disk = false;
         // A key that a question ignores leaves the turn open for the one that answers it.
         if self.driver().dialogue.is_between_turns
             || !self.is_in_command && self.driver().wait().is_some()

@@ -63,7 +63,7 @@ impl Game {
         let turn = self.turn();
         self.turns.push(turn);
         self.undone.clear();
-        self.standing.crash = None;
+        (self.standing.crash, self.standing.has_chosen_disk) = (None, false);
     }
 
     /// Goes back to before the last command, and gives that. `None` if there is none.

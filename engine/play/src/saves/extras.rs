@@ -28,6 +28,8 @@ pub(crate) struct Standing {
     pub bookmark: Bookmark,
     /// The error that stopped the program in this turn.
     pub crash: Option<String>,
+    /// Whether the player has chosen a disk since their last key.
+    pub has_chosen_disk: bool,
 }
 
 /// The turns around the saved moment. Each is reached by running `events` from `base`.

@@ -233,7 +233,9 @@ impl Session {
         if self.is_aside() {
             return;
         }
-        if !self.game.act(Policy::at_turn) && !self.settings.piped {
+        // A game that is resumed asks again for what the player has just answered.
+        let is_answered = self.game.standing.has_chosen_disk || self.game.act(Policy::at_turn);
+        if !is_answered && !self.settings.piped {
             self.act(Action::AskForDisk(1));
         }
         self.game.look_around();

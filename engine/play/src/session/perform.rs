@@ -149,6 +149,7 @@ impl Session {
     ) -> Result<()> {
         self.game.mark_turn();
         self.game.act(change)?;
+        self.game.standing.has_chosen_disk = self.wait().is_some();
         self.save(Left::Cut);
         Ok(())
     }
