@@ -45,6 +45,8 @@ addresses! {
     GETCHR = 0xD72C "The byte after (FAC),Y, for walking the keywords."
     FOR = 0xD766 "FOR."
     NEWSTT = 0xD7D2 "Goes on after the statement that ends at TXTPTR."
+    NEWSTT_CHECK = 0xD7D5 "The same, once REMSTK is set."
+    NEWSTT_CHECKED = 0xD7D8 "The same, with no look for ctrl-C."
     STATEMENT = 0xD805 "Runs the statement after TXTPTR."
     TRACE_MARKED = 0xD813 "STATEMENT after the # of TRACE. BASIC.SYSTEM looks for this on the stack."
     STATEMENT_TRACED = 0xD81D "STATEMENT after TRACE has printed."

@@ -10,7 +10,11 @@ use crate::applesoft::{Applesoft, Routine};
 #[inline]
 pub(super) fn routine(address: u16) -> Option<Routine> {
     Some(match address {
-        entry::NEWSTT => Applesoft::next_statement,
+        entry::NEWSTT | entry::NEWSTT_CHECK => Applesoft::next_statement,
+        entry::NEWSTT_CHECKED => |basic| {
+            basic.suspended.clear();
+            basic.pass_to_next_statement()
+        },
         entry::STATEMENT => |basic| basic.start_statement(basic.text_pointer()),
         entry::TRACE_MARKED => Applesoft::finish_label,
         entry::STATEMENT_TRACED => Applesoft::read_statement,

@@ -72,6 +72,11 @@ impl Applesoft {
             self.apple.memory.set_byte(zp::REMSTK, self.apple.cpu.s);
             return self.take_break();
         }
+        self.pass_to_next_statement()
+    }
+
+    /// The same, with no look for ctrl-C.
+    pub(crate) fn pass_to_next_statement(&mut self) -> Flow {
         let end = self.text_pointer();
         match self.begin_statement(end) {
             Some(start) => self.start_statement(start),

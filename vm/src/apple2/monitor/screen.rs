@@ -60,6 +60,9 @@ fn text_routine(address: u16) -> Option<Routine> {
             apple.cpu.y = cpu.a
         }),
         entry::UP => selecting_row!(|apple, _| apple.cursor_up()),
+        entry::UP_ANYWAY => {
+            selecting_row!(|apple, _| apple.move_to_row(apple.memory.byte(zp::CV).wrapping_sub(1)))
+        }
         entry::LF => selecting_row!(|apple, _| apple.cursor_down()),
         entry::CR => selecting_row!(|apple, _| apple.move_by_ch(Apple2::new_row)),
         entry::BS => returning!(|apple, _| apple.move_by_ch(Apple2::cursor_left)),
@@ -174,6 +177,11 @@ fn block_routine(address: u16) -> Option<Routine> {
         entry::SCRN2 => returning!(|apple, cpu| {
             apple.cpu.load_a(if cpu.p & Flags::CARRY == 0 { cpu.a & 0x0F } else { cpu.a >> 4 })
         }),
+        entry::HIGH_HALF => returning!(|apple, cpu| {
+            apple.cpu.set_flag(Flags::CARRY, cpu.a & 0x08 != 0);
+            apple.cpu.load_a(cpu.a >> 4)
+        }),
+        entry::RTMASKZ => returning!(|apple, cpu| apple.cpu.load_a(cpu.a & 0x0F)),
         _ => return None,
     })
 }
