@@ -9,12 +9,17 @@ use crate::disk::{
 
 const TRACK_SIZE: usize = 16 * SECTOR_SIZE;
 const FLOPPY_SIZE: usize = STANDARD_TRACKS as usize * TRACK_SIZE;
+const SMALLEST_FLOPPY_SIZE: usize = STANDARD_TRACKS as usize * 13 * SECTOR_SIZE;
 /// A packet of XMODEM.
 const MOST_PADDING: usize = 128;
 /// An 800K disk. The images of larger volumes often stop after the last block in use.
 const LARGEST_FLOPPY_SIZE: usize = 1600 * BLOCK_SIZE;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, ImageError> {
+    // Every catalog has zeros, so a listing is spared the trials, which take longer than running it.
+    if bytes.len() < SMALLEST_FLOPPY_SIZE && !bytes.contains(&0) {
+        return Err(ImageError::Unknown);
+    }
     let apple = best_fit(bytes, Layout::DosOrder, DEFAULT_VOLUME);
     let flaw = apple.as_ref().and_then(|disk| truncation(bytes, disk.base.bytes.len()));
     let disk = match apple {
