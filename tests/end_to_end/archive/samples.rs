@@ -1,12 +1,7 @@
 //! Real images, which the project does not ship.
 
-use std::path::{Path, PathBuf};
-
 use super::*;
-
-fn shared(folder: &str) -> PathBuf {
-    Path::new(&std::env::var_os("TRAPDOOR_SHARED").expect("TRAPDOOR_SHARED is set")).join(folder)
-}
+use crate::support::shared;
 
 fn survey(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
     let survey = json_of(sandbox, &["survey", shared(folder).to_str().unwrap(), "--json"]);
@@ -86,5 +81,16 @@ fn shared_images_as_they_come_all_open() {
                 || printed.contains(if path.ends_with(".as") { "\nA" } else { "HI" }),
             "{path}"
         );
+    }
+}
+
+#[test]
+#[ignore = "needs the sample images in $TRAPDOOR_SHARED"]
+fn shared_masters_of_13_sectors_start_on_their_own_dos() {
+    for name in ["3.2.1-master.d13", "dos321-master.nib", "dos32master_2.woz"] {
+        let image = shared(&format!("images/ciderpress2-{name}"));
+        let printed =
+            Sandbox::new().play(&["replay", image.to_str().unwrap(), "--boot", "disk"], "");
+        assert!(printed.contains("MASTER DISKETTE"), "{name}: {printed}");
     }
 }

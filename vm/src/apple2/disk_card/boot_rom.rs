@@ -60,7 +60,10 @@ impl Apple2 {
         };
         self.clock.spend_on_disk(CYCLES_PER_SECTOR);
         self.memory.write(WORKSPACES[usize::from(is_thirteen)].0, &field.low_values());
-        self.memory.set_byte(card::FOUND_TRACK, track);
+        // The older card looks at no track, and DOS 3.2's boot sector keeps a pointer there.
+        if let Some(track) = wanted {
+            self.memory.set_byte(card::FOUND_TRACK, track);
+        }
         Ok(field)
     }
 
