@@ -9,3 +9,4 @@ pub mod integer;
 mod listing_error;
 pub mod pasted;
 mod revision;
+mod tally;

@@ -6,8 +6,11 @@ use trapdoor_machine::apple2::Memory;
 use trapdoor_roms::zp;
 
 use super::compile::{Checking, compile, compile_with_detours};
+use super::coverage::Sites;
 use super::error::BasicError;
 use super::op::{Detour, Instruction, Op, Phrase, Place};
+use super::shortcut;
+use super::sieve::{self, Sieve};
 
 /// This cache's mark on the bytes that it watches.
 const CODE: u8 = 1;
@@ -36,10 +39,13 @@ pub(super) struct Code {
     entries: Vec<u32>,
     /// Which other phrase that is.
     phrases: Vec<u16>,
+    sieves: Vec<Sieve>,
     filled: Vec<usize>,
     watched: Option<Range<usize>>,
     /// TXTTAB when the jumps were resolved.
     program_start: u16,
+    /// What its statements count, if they do.
+    pub sites: Option<Box<Sites>>,
 }
 
 /// A copy starts empty, like the watch on a copy of memory.
@@ -53,6 +59,26 @@ impl Code {
     #[inline(always)]
     pub(super) fn instructions(&self) -> &[Instruction] {
         &self.instructions
+    }
+
+    #[inline(always)]
+    pub(super) fn sieve(&self, index: u32) -> &Sieve {
+        &self.sieves[index as usize]
+    }
+
+    /// Has all statements compiled afresh, to count themselves.
+    pub(super) fn count_sites(&mut self, memory: &mut Memory) {
+        self.sites = Some(Box::default());
+        self.reset(memory);
+    }
+
+    /// For a cache that was filled from the `previous` memory.
+    pub(super) fn keep_if_alike(&mut self, memory: &mut Memory, previous: &Memory) {
+        let text = self.watched.clone().unwrap_or_default();
+        let [ours, theirs] = [&*memory, previous].map(|it| it.slice(text.start as u16, text.len()));
+        if ours != theirs {
+            self.reset(memory);
+        }
     }
 
     /// The first instruction of a statement, if it is ready to run with this much stack.
@@ -86,7 +112,11 @@ impl Code {
         let slot = if place.phrase == Phrase::Statement { start } else { ADDRESSES + start };
         let mut entry = Entry(self.entries[slot]);
         if entry.0 == 0 || slot != start && self.phrases[start] != place.phrase.key() {
-            entry = self.add(memory, place, Checking::Ahead);
+            let first = self.instructions.len();
+            if place.phrase == Phrase::Statement && place.start >= FIRST_CACHED {
+                self.add_sieve(memory, place.start, stack_pointer);
+            }
+            entry = self.add(memory, place, Checking::Ahead, first);
             if place.start >= FIRST_CACHED {
                 self.entries[slot] = entry.0;
                 self.filled.push(slot);
@@ -95,9 +125,9 @@ impl Code {
                 }
             }
         }
-        entry
-            .first(stack_pointer)
-            .unwrap_or_else(|| self.add(memory, place, Checking::AsItGoes).0 as usize >> 8)
+        entry.first(stack_pointer).unwrap_or_else(|| {
+            self.add(memory, place, Checking::AsItGoes, self.instructions.len()).0 as usize >> 8
+        })
     }
 
     /// The first instruction of a phrase that goes on elsewhere after some of its USRs. It is not cached.
@@ -119,17 +149,42 @@ impl Code {
         }
     }
 
-    fn add(&mut self, memory: &mut Memory, place: Place, checking: Checking) -> Entry {
-        let first = self.instructions.len() as u32;
-        let compiled = compile(memory, place, checking, &mut self.instructions);
-        for text in [compiled.text, compiled.lines_searched] {
-            if text.start >= FIRST_CACHED.into() && !text.is_empty() {
-                let all = self.watched.get_or_insert(text.clone());
-                *all = all.start.min(text.start)..all.end.max(text.end);
-                memory.watch(text, CODE);
-            }
+    fn add_sieve(&mut self, memory: &mut Memory, start: u16, stack_pointer: u8) {
+        if let Some((sieve, texts)) = sieve::plan(memory, start, stack_pointer) {
+            let op = Op::Sift(self.sieves.len() as u32);
+            self.instructions.push(Instruction { op, text: start, depth: 0, cycles: 0 });
+            self.sieves.push(sieve);
+            texts.into_iter().for_each(|text| self.depend_on(memory, text));
         }
-        Entry(first << 8 | u32::from(compiled.least_stack_pointer))
+    }
+
+    /// Compiles a phrase whose instructions are those from `first` on.
+    fn add(
+        &mut self,
+        memory: &mut Memory,
+        place: Place,
+        checking: Checking,
+        first: usize,
+    ) -> Entry {
+        let compiled = compile(memory, place, checking, &mut self.instructions);
+        shortcut::insert(&mut self.instructions, first);
+        if let Some(sites) = &mut self.sites
+            && place.phrase == Phrase::Statement
+            && place.start >= FIRST_CACHED
+        {
+            sites.instrument(memory, place.start, &mut self.instructions, first);
+        }
+        self.depend_on(memory, compiled.text);
+        self.depend_on(memory, compiled.lines_searched);
+        Entry((first as u32) << 8 | u32::from(compiled.least_stack_pointer))
+    }
+
+    fn depend_on(&mut self, memory: &mut Memory, text: Range<usize>) {
+        if text.start >= FIRST_CACHED.into() && !text.is_empty() {
+            let all = self.watched.get_or_insert(text.clone());
+            *all = all.start.min(text.start)..all.end.max(text.end);
+            memory.watch(text, CODE);
+        }
     }
 
     fn reset(&mut self, memory: &mut Memory) {
@@ -141,6 +196,8 @@ impl Code {
         }
         self.filled.drain(..).for_each(|slot| self.entries[slot] = 0);
         self.instructions.clear();
+        self.sieves.clear();
+        self.sites.iter_mut().for_each(|sites| sites.present = None);
         // No phrase may start at index 0.
         self.instructions.push(Instruction {
             op: Op::Fail(BasicError::Syntax),

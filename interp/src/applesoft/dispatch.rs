@@ -23,7 +23,7 @@ impl Applesoft {
             self.dispatch(&mut code);
             if self.apple.wants_second_start() {
                 self.apple.note_printed(printed);
-                return self.start_again();
+                return self.start_again(code);
             }
             jumps = if self.apple.clock.steps == steps { jumps + 1 } else { 0 };
             if jumps > MOST_JUMPS_IN_A_STEP {

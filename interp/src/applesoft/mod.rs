@@ -10,6 +10,7 @@ mod boot_tests;
 mod card;
 mod code;
 mod compile;
+mod coverage;
 mod dispatch;
 mod entries;
 mod error;
@@ -18,6 +19,8 @@ mod fac;
 pub mod float;
 mod functions;
 mod heap;
+#[cfg(test)]
+mod inherit_tests;
 pub mod inspect;
 mod lines;
 pub mod listing;
@@ -26,6 +29,8 @@ mod op;
 mod revise;
 mod scan;
 mod second_start;
+mod shortcut;
+mod sieve;
 mod stack;
 mod start;
 mod statements;
@@ -47,6 +52,7 @@ use trapdoor_machine::disk::Disk;
 use trapdoor_machine::{Machine, Stop};
 use trapdoor_roms::zp;
 
+pub use coverage::Site;
 pub use start::TooLarge;
 
 /// A routine of the ROM's. It finds its arguments in the registers and the zero page.
@@ -67,6 +73,8 @@ pub struct Applesoft {
     code: code::Code,
     #[serde(skip)]
     addresses: variables::Addresses,
+    #[serde(skip)]
+    counts: coverage::Counts,
 }
 
 impl Applesoft {
@@ -78,6 +86,17 @@ impl Applesoft {
     /// Has its output tell of the rows that scroll off the screen.
     pub fn note_scrolling(&mut self) {
         self.apple.notes_scrolling = true;
+    }
+
+    /// Takes the compiled code and the counts of a machine whose place it takes, as far as they fit its own memory.
+    /// What it does is not changed by that, but a copy that is restored at every turn runs several times as fast.
+    pub fn inherit(&mut self, previous: &mut Self) {
+        self.code = std::mem::take(&mut previous.code);
+        self.addresses = std::mem::take(&mut previous.addresses);
+        self.counts = std::mem::take(&mut previous.counts);
+        self.apple.memory.take_watch(&mut previous.apple.memory);
+        self.code.keep_if_alike(&mut self.apple.memory, &previous.apple.memory);
+        self.keep_addresses_alike(&previous.apple.memory);
     }
 
     /// The disk in drive 1 or 2.

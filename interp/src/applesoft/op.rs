@@ -86,6 +86,12 @@ pub(super) enum Op {
         subscripts: u8,
         access: Access,
     },
+    /// Reads an element of two subscripts and passes over the operations that would, if it can.
+    Shortcut {
+        array: Name,
+        row: Name,
+        column: u16,
+    },
     /// Leaves an array's name in VARNAM, for a PEEK among its subscripts.
     Name(Name),
     /// Keeps FAC as a subscript.
@@ -137,6 +143,8 @@ pub(super) enum Op {
         named: bool,
         start: u16,
     },
+    /// Stands first in a loop, and passes over its idle rounds by the sieve with this index.
+    Sift(u32),
     /// Runs a routine that cannot wait.
     Do(Routine),
     /// Pushes the address to which statements return.
@@ -150,6 +158,29 @@ pub(super) enum Op {
     /// OUT OF MEMORY, unless the stack has room for another operand.
     CheckStack,
     Fail(BasicError),
+
+    /// These are there only while coverage is counted. The first starts a line that has no IF to count it.
+    Count(u16),
+    /// [`Op::ContinueIfFalse`], with a site for each way.
+    CountedIf {
+        end: u16,
+        sites: u16,
+    },
+    /// [`Op::And`] of a pushed operand, with a site for each pair of truths.
+    CountedAnd {
+        left: u8,
+        sites: u16,
+    },
+    /// The same of a variable.
+    CountedAndReal {
+        right: Name,
+        sites: u16,
+    },
+    /// Stands before [`Op::CompareStrings`].
+    NoteStrings {
+        left: u8,
+        site: u16,
+    },
 }
 
 impl Op {

@@ -4,6 +4,7 @@ use trapdoor_machine::console::Output;
 use trapdoor_machine::{Machine, Stop};
 
 use super::Applesoft;
+use super::code::Code;
 
 /// Small, so that little is run beyond the place.
 const SLICE: u64 = 2000;
@@ -12,8 +13,11 @@ const MOST_STEPS: u64 = 200_000_000;
 
 impl Applesoft {
     /// Takes the second run's place, with no step counted and nothing printed twice.
-    pub(super) fn start_again(&mut self) -> Stop {
-        let Some(mut rerun) = self.apple.second_start() else { return Stop::BudgetSpent };
+    pub(super) fn start_again(&mut self, code: Code) -> Stop {
+        let Some(mut rerun) = self.apple.second_start() else {
+            self.code = code;
+            return Stop::BudgetSpent;
+        };
         let mut again = Self::on(std::mem::take(&mut rerun.apple));
         let mut keys = std::mem::take(&mut rerun.keys).into_iter().peekable();
         let mut text = Vec::new();
@@ -40,6 +44,9 @@ impl Applesoft {
         again.apple.clock.steps = self.steps();
         again.apple.output = self.take_output();
         again.apple.output.text.extend(text);
+        again.code = Code::default();
+        again.code.sites = code.sites;
+        again.counts = std::mem::take(&mut self.counts);
         *self = again;
         Stop::BudgetSpent
     }

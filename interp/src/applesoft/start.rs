@@ -32,6 +32,7 @@ impl Applesoft {
             integer: Default::default(),
             prompt_screen: None,
             code: Code::default(),
+            counts: Default::default(),
             addresses: Default::default(),
         }
     }

@@ -4,6 +4,7 @@
 //! number of dimensions, their lengths (last first, high byte first), and its elements, with the
 //! first subscript varying fastest. The arrays move up for each new simple variable.
 
+use trapdoor_machine::apple2::Memory;
 use trapdoor_roms::{entry, zp};
 
 use super::Applesoft;
@@ -44,6 +45,18 @@ impl Addresses {
     fn get(&self, key: usize) -> Option<u16> {
         self.by_name.get(key).copied().filter(|&address| address != 0)
     }
+
+    /// The entry of a simple variable, if it has been found before.
+    #[inline(always)]
+    pub(super) fn of_variable(&self, name: Name) -> Option<u16> {
+        self.get(name.0.into())
+    }
+
+    /// The same for an array.
+    #[inline(always)]
+    pub(super) fn of_array(&self, name: Name) -> Option<u16> {
+        self.get(ARRAYS + usize::from(name.0))
+    }
 }
 
 /// Where an array's elements start.
@@ -63,12 +76,39 @@ impl Applesoft {
     }
 
     fn forget_addresses(&mut self) {
-        let (cache, memory) = (&mut self.addresses, &mut self.apple.memory);
-        for key in cache.filled.drain(..) {
-            let entry = usize::from(std::mem::take(&mut cache.by_name[key]));
-            memory.unwatch(entry..entry + usize::from(NAME_SIZE), NAMES);
+        self.forget_addresses_from(0);
+    }
+
+    /// For when the table is as it was up to `first`.
+    fn forget_addresses_from(&mut self, first: u16) {
+        let (Addresses { by_name, filled, pointers }, memory) =
+            (&mut self.addresses, &mut self.apple.memory);
+        filled.retain(|&key| {
+            let is_kept = by_name[key] < first;
+            if !is_kept {
+                let entry = usize::from(std::mem::take(&mut by_name[key]));
+                memory.unwatch(entry..entry + usize::from(NAME_SIZE), NAMES);
+            }
+            is_kept
+        });
+        *pointers = memory.array(zp::VARTAB);
+    }
+
+    /// For a cache that was filled from the `previous` memory.
+    pub(super) fn keep_addresses_alike(&mut self, previous: &Memory) {
+        let memory = &self.apple.memory;
+        let is_alike = |address| memory.word(address) == previous.word(address);
+        let is_sound = memory.disturbed() & NAMES == 0
+            && previous.array(zp::VARTAB) == self.addresses.pointers
+            && is_alike(zp::VARTAB);
+        let end = memory.word(zp::ARYTAB).min(previous.word(zp::ARYTAB));
+        let mut entries = (memory.word(zp::VARTAB)..end).step_by(ENTRY_SIZE.into());
+        let mut first = entries.find(|&entry| !is_alike(entry)).unwrap_or(end);
+        if first == end && is_alike(zp::ARYTAB) && is_alike(zp::STREND) {
+            let is_same = |&array: &u16| is_alike(array) && is_alike(array + NAME_SIZE);
+            first = self.array_addresses().find(|array| !is_same(array)).unwrap_or(u16::MAX);
         }
-        cache.pointers = memory.array(zp::VARTAB);
+        self.forget_addresses_from(if is_sound { first } else { 0 });
     }
 
     fn remember(&mut self, key: usize, entry: u16) -> u16 {
@@ -87,7 +127,7 @@ impl Applesoft {
 
     /// Leaves the name and address in the zero page, as PTRGET does.
     #[inline(always)]
-    fn found(&mut self, name: Name, value: u16) -> u16 {
+    pub(super) fn found(&mut self, name: Name, value: u16) -> u16 {
         self.apple.memory.set_word(zp::VARNAM, name.0);
         self.apple.memory.set_word(zp::VARPNT, value);
         value
@@ -95,7 +135,7 @@ impl Applesoft {
 
     #[inline(always)]
     fn variable_entry(&mut self, name: Name) -> Option<u16> {
-        self.addresses.get(name.0.into()).or_else(|| self.search_variables(name))
+        self.addresses.of_variable(name).or_else(|| self.search_variables(name))
     }
 
     #[inline(never)]
@@ -136,12 +176,13 @@ impl Applesoft {
 
     #[inline(never)]
     fn create_variable(&mut self, name: Name) -> Flow<u16> {
+        self.check_variables();
         let entry = self.apple.memory.word(zp::ARYTAB);
         self.open_gap(entry, ENTRY_SIZE)?;
         let [first, second] = name.0.to_le_bytes();
         self.apple.memory.write(entry, &[first, second, 0, 0, 0, 0, 0]);
         self.apple.memory.set_word(zp::ARYTAB, entry.wrapping_add(ENTRY_SIZE));
-        self.forget_addresses();
+        self.forget_addresses_from(entry);
         Ok(entry)
     }
 
@@ -168,7 +209,7 @@ impl Applesoft {
 
     #[inline(always)]
     pub(super) fn find_array(&mut self, name: Name) -> Flow<Option<u16>> {
-        match self.addresses.get(ARRAYS + usize::from(name.0)) {
+        match self.addresses.of_array(name) {
             None => self.search_arrays(name),
             known => Ok(known),
         }

@@ -1,6 +1,6 @@
 //! Programs joined in a pipeline, as a machine that the host can drive and a debugger can stop.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use trapdoor_machine::console::{Output, Screen, Teletype};
 use trapdoor_machine::pdp11::{
@@ -10,6 +10,7 @@ use trapdoor_machine::{Fault, Machine, Stop};
 
 use super::program::{Op, Program};
 use super::run::Process;
+use crate::tally::Tally;
 
 /// How to start one process.
 #[derive(Clone, Debug)]
@@ -56,6 +57,8 @@ pub struct Fortran {
     pub(super) started: Arc<[(Pid, Arc<Program>)]>,
     /// What has been announced, and is yet to go to the transcript.
     notice: Vec<u8>,
+    /// Where the processes count their statements, if they do.
+    pub(super) tally: Option<Arc<Mutex<Tally>>>,
     /// Worked out for the first snapshot.
     fingerprint: Arc<OnceLock<u32>>,
 }
@@ -76,6 +79,7 @@ impl Fortran {
             runtime,
             started: pids.into_iter().zip(programs).collect(),
             notice: Vec::new(),
+            tally: None,
             fingerprint: Arc::default(),
         })
     }

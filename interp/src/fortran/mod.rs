@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod compile;
+mod coverage;
 mod dialect;
 mod foreign;
 mod infer;

@@ -21,6 +21,7 @@ enum After {
     Skip(u8),
     /// The statement after the one that ends here.
     Statement(u16),
+    Sift(u32),
     /// A routine in the middle of the phrase.
     Do(Routine),
     /// A routine that ends it.
@@ -63,6 +64,7 @@ impl Applesoft {
                         return self.next_statement();
                     }
                 }
+                Ok(After::Sift(sieve)) => fac = self.sift(code.sieve(sieve), limit).unwrap_or(fac),
                 Ok(After::Do(routine)) => {
                     self.publish(fac, instruction.text);
                     self.descend(instruction.depth);
@@ -181,6 +183,12 @@ impl Applesoft {
                     _ => *fac = as_integer(*fac, last.into()),
                 }
             }
+            Op::Shortcut { array, row, column } => {
+                if let Some(element) = self.take_shortcut(array, row, column, depth) {
+                    *fac = element;
+                    return Ok(After::Skip(super::shortcut::SPAN));
+                }
+            }
             Op::Name(name) => self.apple.memory.set_word(zp::VARNAM, name.0),
             Op::Subscript => self.apple.memory.set_word(self.slot(depth), fac.to_index()?),
             Op::StoreReal => *fac = self.assign_real(*fac)?,
@@ -258,6 +266,7 @@ impl Applesoft {
                     return Ok(After::Statement(end));
                 }
             }
+            Op::Sift(sieve) => return Ok(After::Sift(sieve)),
             Op::Do(routine) => return Ok(After::Do(routine)),
             Op::PushReturn => self.apple.push_return(entry::STATEMENT_DONE),
             Op::DropReturn => self.apple.discard(2),
@@ -272,6 +281,21 @@ impl Applesoft {
                 BasicError::OutOfMemory,
             )?,
             Op::Fail(error) => return Err(error.into()),
+
+            Op::Count(site) => self.counts.tally.count(site.into()),
+            Op::CountedIf { end, sites } => {
+                self.counts.tally.count(u32::from(sites) + u32::from(fac.is_zero()));
+                if fac.is_zero() {
+                    return Ok(After::Statement(end));
+                }
+            }
+            Op::CountedAnd { left, sites } => {
+                binary!(Operand::Pushed(left), |a, b| truth(self.counted_and(sites, a, b)))
+            }
+            Op::CountedAndReal { right, sites } => {
+                binary!(Operand::Real(right), |a, b| truth(self.counted_and(sites, a, b)))
+            }
+            Op::NoteStrings { left, site } => self.note_strings(site, left, *fac),
         }
         Ok(After::Next)
     }

@@ -1,12 +1,15 @@
 //! What a debugger can see and change: the place in the program, the stack, variables and expressions.
 
 mod evaluate;
+mod table;
 mod values;
 
 use std::ops::Range;
 
+use trapdoor_machine::apple2::Memory;
 use trapdoor_roms::{entry, zp};
 
+pub use table::Table;
 pub use values::{Array, Cell, Value};
 
 use super::float::Float;
@@ -71,12 +74,8 @@ impl Applesoft {
             entry::STATEMENT if self.is_direct() => Upcoming::Typed,
             entry::STATEMENT => {
                 let line = self.current_line();
-                let header = self.text_pointer().wrapping_sub(HEADER as u16);
-                let [end, _, _, low, high] = self.apple.memory.array(header);
-                Upcoming::Statement {
-                    line,
-                    is_first: end == 0 && [low, high] == line.to_le_bytes(),
-                }
+                let is_first = starts_line(&self.apple.memory, self.text_pointer(), line);
+                Upcoming::Statement { line, is_first }
             }
             address if self.apple.is_firmware(address) => Upcoming::Rest,
             address => Upcoming::Instruction(address),
@@ -90,10 +89,7 @@ impl Applesoft {
 
     /// The program in memory.
     pub fn program(&self) -> Program {
-        let memory = &self.apple.memory;
-        let start = memory.word(zp::TXTTAB);
-        let end = lines::find(memory, start, u16::MAX).line;
-        Program::from_tokenized(memory.slice(start, usize::from(end.saturating_sub(start)) + 2))
+        program_in(&self.apple.memory)
     }
 
     /// The program in memory, in the BASIC that is switched in.
@@ -164,6 +160,19 @@ impl Applesoft {
             _ => None,
         }
     }
+}
+
+pub(super) fn program_in(memory: &Memory) -> Program {
+    let start = memory.word(zp::TXTTAB);
+    let end = lines::find(memory, start, u16::MAX).line;
+    Program::from_tokenized(memory.slice(start, usize::from(end.saturating_sub(start)) + 2))
+}
+
+/// Whether the statement that follows an address is the first of the line with this number.
+#[inline]
+pub(super) fn starts_line(memory: &Memory, before: u16, line: u16) -> bool {
+    let [end, _, _, low, high] = memory.array(before.wrapping_sub(HEADER as u16));
+    end == 0 && [low, high] == line.to_le_bytes()
 }
 
 /// The tokens of the statement that follows the byte at an offset in the program.

@@ -115,7 +115,7 @@ impl Applesoft {
         entries.map(|entry| (Name(memory.word(entry)), entry.wrapping_add(NAME_SIZE)))
     }
 
-    fn array_addresses(&self) -> impl Iterator<Item = u16> {
+    pub(in crate::applesoft) fn array_addresses(&self) -> impl Iterator<Item = u16> {
         let memory = &self.apple.memory;
         let next = |&array: &u16| {
             array.checked_add(Some(memory.word(array + NAME_SIZE)).filter(|&size| size > 0)?)

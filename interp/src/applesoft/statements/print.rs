@@ -49,13 +49,31 @@ impl Applesoft {
 
     pub(crate) fn print_characters(&mut self) -> Flow {
         while self.apple.cpu.x != 0 {
-            let address = self.apple.memory.word(zp::INDEX).wrapping_add(self.apple.cpu.y.into());
+            self.print_run();
+            let address = self.next_to_print();
             self.call(entry::STRPRT_NEXT, |basic| {
                 basic.print_character(basic.apple.memory.byte(address))
             })?;
             self.count_character();
         }
         Ok(())
+    }
+
+    #[inline]
+    fn next_to_print(&self) -> u16 {
+        self.apple.memory.word(zp::INDEX).wrapping_add(self.apple.cpu.y.into())
+    }
+
+    /// Prints those of the next characters that need no attention, and leaves at least one.
+    #[inline]
+    fn print_run(&mut self) {
+        let memory = &self.apple.memory;
+        if memory.byte(zp::SPEEDZ) == FULL_SPEED && memory.byte(zp::FLASH_BIT) == 0 {
+            let sent = self.apple.send_run(self.next_to_print(), self.apple.cpu.x);
+            self.apple.clock.spend(CYCLES_PER_CHARACTER * u64::from(sent));
+            let cpu = &mut self.apple.cpu;
+            (cpu.x, cpu.y) = (cpu.x - sent, cpu.y.wrapping_add(sent));
+        }
     }
 
     #[inline]

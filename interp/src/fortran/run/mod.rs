@@ -18,6 +18,7 @@ pub(super) use execute::Core;
 pub(super) use streams::{Input, Streams};
 pub(super) use text::compare_padded;
 
+use super::coverage::Counter;
 use super::io::{Transfer, Units};
 use super::library::{self, Call, Outcome};
 use super::program::{Entry, FIRST_DUMMY, Op, Program, RESULT, Register, Routine};
@@ -98,6 +99,9 @@ pub(super) struct Process {
     pub pauses: bool,
     /// Whether to pause rather than end, so that a rehearsal can look at what is left.
     pub lingers: bool,
+    /// Where its statements are counted, if they are.
+    #[serde(skip)]
+    pub counter: Option<Counter>,
     begun: bool,
     ending: bool,
 }
@@ -121,6 +125,7 @@ impl Process {
             library: library::State::new(arguments, seconds % program.settings.rules().day_length),
             pauses: false,
             lingers: false,
+            counter: None,
             begun: false,
             ending: false,
             program: program.clone(),
@@ -285,9 +290,12 @@ impl Process {
             self.load_core_image(system)?;
         }
         let mut has_much_output = false;
+        let counter = self.counter.clone();
+        let mut counting = counter.as_ref().map(Counter::open);
         loop {
             let (base, floor) = self.calls.last().map_or((0, 0), |call| (call.base, call.stack[1]));
-            let mut fuel = if self.pauses || has_much_output { 0 } else { *budget };
+            let stops_at_each = self.pauses || has_much_output || counting.is_some();
+            let mut fuel = if stops_at_each { 0 } else { *budget };
             let granted = fuel;
             let mut core = Core {
                 memory: &mut self.memory,
@@ -302,6 +310,7 @@ impl Process {
                 Op::Statement if *budget == 0 || has_much_output => return Ok(Pause::BudgetSpent),
                 Op::Statement if self.pauses => return Ok(Pause::Breakpoint),
                 Op::Statement => {
+                    counting.iter_mut().for_each(|count| count(self.next));
                     (*budget, self.top, self.next) = (*budget - 1, floor, self.next + 1)
                 }
                 Op::Call { routine, first, count, result } => {

@@ -27,7 +27,7 @@ pub(super) mod shown {
     pub const OUTPUT: u8 = 0x10;
 }
 
-const CYCLES_PER_HOOK: u64 = 190;
+pub(super) const CYCLES_PER_HOOK: u64 = 190;
 const QUESTION_MARK: u8 = b'?' | HIGH_BIT;
 const LOWER_CASE: u8 = b'`' | HIGH_BIT;
 

@@ -14,6 +14,7 @@ mod manager;
 mod messages;
 mod parse;
 mod programs;
+mod runs;
 mod rwts;
 mod start;
 

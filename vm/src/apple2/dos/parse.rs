@@ -146,15 +146,18 @@ pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
 
 /// Reads a line of ASCII without its ctrl-D and RETURN. `None` if it starts with no verb.
 pub(super) fn command(line: &[u8]) -> Option<Command<'_>> {
-    COMMANDS.iter().find_map(|&(word, verb, takes, letters)| {
-        let letter =
-            |text, letter| preceded(spaces, char(letter)).parse(text).map(|(rest, _)| rest);
-        let rest = word.chars().try_fold(line, letter).ok()?;
-        let mut command = Command::bare(verb);
-        let rest = arguments(&mut command, takes, rest);
-        command.refusal = rest.and_then(|rest| options(&mut command, letters, rest)).err();
-        Some(command)
-    })
+    let first = line.iter().find(|&&byte| byte != b' ');
+    COMMANDS.iter().filter(|command| command.0.as_bytes().first() == first).find_map(
+        |&(word, verb, takes, letters)| {
+            let letter =
+                |text, letter| preceded(spaces, char(letter)).parse(text).map(|(rest, _)| rest);
+            let rest = word.chars().try_fold(line, letter).ok()?;
+            let mut command = Command::bare(verb);
+            let rest = arguments(&mut command, takes, rest);
+            command.refusal = rest.and_then(|rest| options(&mut command, letters, rest)).err();
+            Some(command)
+        },
+    )
 }
 
 fn arguments<'a>(

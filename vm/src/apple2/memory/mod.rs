@@ -102,8 +102,8 @@ impl Memory {
     pub fn write(&mut self, address: u16, bytes: &[u8]) {
         let range = self.writable(address, bytes.len());
         self.bytes[range.clone()].copy_from_slice(&bytes[..range.len()]);
-        for (address, &byte) in (address..=u16::MAX).zip(bytes).skip(range.len()) {
-            self.set_mapped_byte(address, byte);
+        for (address, &byte) in (range.end..SIZE).zip(&bytes[range.len()..]) {
+            self.set_mapped_byte(address as u16, byte);
         }
     }
 
@@ -125,6 +125,28 @@ impl Memory {
                 self.bytes[target.start + offset] = self.bytes[from + offset];
             }
         }
+    }
+
+    /// Copies within RAM, and changes each byte on its way.
+    #[inline]
+    pub(super) fn copy_converted(
+        &mut self,
+        from: u16,
+        to: u16,
+        length: usize,
+        convert: impl Fn(u8) -> u8,
+    ) {
+        let from = usize::from(from);
+        let target = self.writable(to, length.min(SIZE - from));
+        self.bytes.copy_within(from..from + target.len(), target.start);
+        self.bytes[target].iter_mut().for_each(|byte| *byte = convert(*byte));
+    }
+
+    /// A stretch that lies wholly in RAM, to change.
+    #[inline]
+    pub(super) fn block_mut<const N: usize>(&mut self, address: u16) -> &mut [u8; N] {
+        let range = self.writable(address, N);
+        self.bytes[range].first_chunk_mut().expect("the block lies in RAM")
     }
 
     #[inline]
@@ -154,6 +176,13 @@ impl Memory {
         let watchers = self.watchers.get_mut(addresses.start..addresses.end.min(SIZE));
         watchers.unwrap_or_default().iter_mut().for_each(|marks| *marks &= !mark);
         self.disturbed &= !mark;
+    }
+
+    /// Takes over another memory's watch as it stands. The watchers must see to what differs between the two.
+    pub fn take_watch(&mut self, other: &mut Self) {
+        self.watchers = std::mem::take(&mut other.watchers);
+        self.watched = std::mem::take(&mut other.watched);
+        self.disturbed = std::mem::take(&mut other.disturbed);
     }
 
     /// The marks of the watched bytes that have been written.

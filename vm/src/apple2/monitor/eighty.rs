@@ -100,7 +100,7 @@ impl Apple2 {
     }
 
     #[inline]
-    fn keeps_own_column(&self) -> bool {
+    pub(super) fn keeps_own_column(&self) -> bool {
         self.switches.columns_80 || self.card.is_active
     }
 

@@ -9,7 +9,7 @@ use crate::apple2::{Apple2, Flags, Flow, Routine, basic_system};
 use crate::{KeyWait, Stop};
 
 /// From this length on, each key of a line rings the bell.
-const WARNING_LENGTH: u8 = 0xF8;
+pub(in crate::apple2) const WARNING_LENGTH: u8 = 0xF8;
 /// How far up the stack GETLN's call can lie, with DOS and another hook below it.
 const DEEPEST_HOOK: u8 = 14;
 const FIRST_PAGE_OF_DOS: u8 = 0x9A;
@@ -187,6 +187,7 @@ impl Apple2 {
                 entry::BCKSPC if length == 0 => entry::GETLNZ,
                 entry::BCKSPC => self.go_on_at(length - 1),
                 entry::NXTCHAR => {
+                    self.read_run();
                     self.call(entry::GETLN_READ, |apple| apple.read_character(entry::RDCHAR))?
                 }
                 entry::GETLN_READ | entry::CAPTST | entry::ADDINP => {

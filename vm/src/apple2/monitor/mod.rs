@@ -32,6 +32,8 @@ use trapdoor_roms::entry;
 use trapdoor_roms::image::CHRGET;
 
 pub(super) use eighty::Card;
+pub(super) use input::WARNING_LENGTH;
+pub(super) use output::CYCLES_PER_CHARACTER;
 
 use super::{Apple2, Flags, Routine};
 

@@ -6,7 +6,7 @@ use crate::apple2::key::{self, HIGH_BIT};
 use crate::apple2::{Apple2, Flags, Flow, Routine, basic_system};
 use crate::{KeyWait, Stop};
 
-const CYCLES_PER_CHARACTER: u64 = 110;
+pub(in crate::apple2) const CYCLES_PER_CHARACTER: u64 = 110;
 /// The bell is a short silence and then this many half waves, each of this many cycles.
 const BELL_SILENCE: u8 = 0x40;
 const BELL_HALF_WAVES: u8 = 0xC0;

@@ -112,22 +112,47 @@ impl Apple2 {
     }
 
     pub(super) fn scroll(&mut self) {
-        let [_, width, top, bottom] = self.memory.array(zp::WNDLFT);
+        let [left, width, top, bottom] = self.memory.array(zp::WNDLFT);
         if self.notes_scrolling && top < ROWS {
             self.note_scrolling(top);
         }
         if self.switches.columns_80 {
             return self.scroll_rows(top..bottom);
         }
-        self.select_row(top);
-        for row in top.saturating_add(1)..bottom {
-            let above = self.memory.word(zp::BASL);
-            self.select_row(row);
-            self.memory.copy_backward(self.memory.word(zp::BASL), above, width.max(1).into());
-            self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(width));
+        if [left, width, top, bottom] == [0, COLUMNS, 0, ROWS] {
+            self.move_page_up();
+        } else {
+            self.select_row(top);
+            for row in top.saturating_add(1)..bottom {
+                let above = self.memory.word(zp::BASL);
+                self.select_row(row);
+                self.memory.copy_backward(self.memory.word(zp::BASL), above, width.max(1).into());
+                self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(width));
+            }
         }
         self.clear_row_from(0);
         self.select_row(self.memory.byte(zp::CV));
+    }
+
+    /// Each of the page's eight blocks holds a row from each third of the screen, so three rows move at once.
+    fn move_page_up(&mut self) {
+        const ROW: usize = COLUMNS as usize;
+        const BLOCK: usize = 0x80;
+        let page = self.memory.block_mut::<{ 8 * BLOCK }>(zp::TEXT_PAGE);
+        let mut wrapping = [0; 2 * ROW];
+        wrapping.copy_from_slice(&page[ROW..3 * ROW]);
+        for block in 1..8 {
+            page.copy_within(block * BLOCK..block * BLOCK + 3 * ROW, (block - 1) * BLOCK);
+        }
+        page[7 * BLOCK..][..2 * ROW].copy_from_slice(&wrapping);
+        self.select_row(ROWS - 1);
+        self.clock.spend(CYCLES_PER_BYTE_MOVED * u64::from(COLUMNS) * u64::from(ROWS - 1));
+    }
+
+    /// Whether a character goes to BASL plus CH in main memory, and nothing else keeps the column.
+    #[inline]
+    pub(in crate::apple2) fn has_plain_screen(&self) -> bool {
+        !self.keeps_own_column() && !self.switches.store_80
     }
 
     /// HOME.
