@@ -6,6 +6,7 @@ mod destination;
 mod diff;
 mod disk;
 mod editor;
+mod explore;
 mod lint;
 mod map;
 mod patch;
@@ -71,6 +72,7 @@ enum Command {
     Disk(disk::Arguments),
     Survey(survey::Arguments),
     Map(map::Arguments),
+    Explore(explore::Arguments),
     Diff(diff::Arguments),
     Patch(patch::Arguments),
     Lint(lint::Arguments),
@@ -96,6 +98,7 @@ impl CommandLine {
             Command::Disk(arguments) => arguments.run(),
             Command::Survey(arguments) => arguments.run(),
             Command::Map(arguments) => arguments.run(),
+            Command::Explore(arguments) => arguments.run(),
             Command::Diff(arguments) => arguments.run(),
             Command::Patch(arguments) => arguments.run(),
             Command::Lint(arguments) => arguments.run(),

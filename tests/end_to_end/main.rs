@@ -9,6 +9,7 @@ mod dap;
 mod debugger;
 mod eamon;
 mod eamon_disks;
+mod explore;
 mod formats;
 mod fortran;
 mod integer;

@@ -4,6 +4,7 @@
 
 mod change;
 pub mod diff;
+pub mod explore;
 mod extract;
 mod file_type;
 mod incoming;

@@ -1,0 +1,13 @@
+//! What is found out about a game as it is played.
+
+mod atlas;
+mod harvest;
+mod novelty;
+mod prompts;
+mod words;
+
+pub(super) use atlas::{Atlas, NOWHERE};
+pub(super) use harvest::{numbers_near, words_in};
+pub(super) use novelty::{News, Novelty, Progress, reply_hash};
+pub(super) use prompts::Prompts;
+pub(super) use words::Words;

@@ -1,0 +1,155 @@
+//! Expeditions and rambles: where they start, and when they stop.
+
+use std::rc::Rc;
+
+use super::spots::{Role, Spot};
+use super::{Search, any};
+use crate::explore::learn::News;
+use crate::explore::play::Typed;
+
+/// The commands of an expedition, once it is where it is going.
+const EXPEDITION: u32 = 24;
+/// A fight takes longer.
+const BLOWS_IN_A_COMMAND: u32 = 3;
+const LONGEST_JOURNEY: u32 = 120;
+/// So many questions may follow one command.
+const MOST_QUESTIONS: u32 = 60;
+/// A room with an exit that nobody has passed is chosen this many times as often.
+const LURE_OF_AN_EXIT: u32 = 6;
+/// A start from a discovery counts once more for each so many steps that it takes to come to a command.
+const STEPS_OF_WEAR: u64 = 4000;
+/// Not playing to the end counts against the last verb as this many steps would.
+const STEPS_FOR_GIVING_UP: u64 = 20_000;
+
+impl Search {
+    /// Answers questions up to the next command. False if the game is over, or as good as over.
+    pub(super) fn reach_command(&mut self) -> bool {
+        for _ in 0..MOST_QUESTIONS {
+            if self.is_at_command() {
+                return true;
+            }
+            // The end of an adventure swaps disks and loads other programs, which is slow.
+            let is_stale = self.prompts[self.walk.place.prompt].is_last()
+                && self.walk.place.commanded_in.is_some()
+                && self.walk.news != News::Anywhere;
+            let giving_up = if self.player.now.may_want_disk() { 98 } else { 40 };
+            if is_stale && self.chance(giving_up) {
+                self.charge(STEPS_FOR_GIVING_UP);
+                return false;
+            }
+            let answer = self.answer();
+            if !self.step(answer) {
+                return false;
+            }
+        }
+        false
+    }
+
+    /// Gives a command, or a key if the game takes only those, and answers what it asks.
+    pub(super) fn command(&mut self, choose: impl FnOnce(&mut Self) -> Typed) -> bool {
+        let takes_line = self.prompts[self.walk.place.prompt].takes_line;
+        let typed = if takes_line { choose(self) } else { self.answer() };
+        self.step(typed) && self.reach_command()
+    }
+
+    fn set_out(&mut self, spot: &Rc<Spot>) -> bool {
+        self.resume(spot);
+        let has_arrived = self.reach_command();
+        let steps = self.player.now.driver.steps().saturating_sub(spot.state.driver.steps());
+        if steps > STEPS_OF_WEAR {
+            self.spots.wear_out(spot, (steps / STEPS_OF_WEAR) as u32);
+        }
+        has_arrived
+    }
+
+    /// A room that has been little visited, or has an exit to one that has not been reached.
+    pub(super) fn alluring_room(&mut self) -> usize {
+        let wants_home = !self.findings.has_home();
+        let lure = |room: usize| {
+            let has_exit = self.atlas.open_exits(room, wants_home).next().is_some();
+            let rarity = 10_000 / (self.atlas.rooms[room].visits + 25).isqrt() + 1;
+            let weight = rarity * if has_exit { LURE_OF_AN_EXIT } else { 1 };
+            self.spots.in_room(room, Role::Best).map_or(0, |_| weight)
+        };
+        let lures: Vec<_> = (0..self.atlas.rooms.len()).map(lure).collect();
+        let mut left = self.dice.u32(..=lures.iter().sum::<u32>().saturating_sub(1));
+        lures
+            .iter()
+            .position(|&lure| left.checked_sub(lure).map(|rest| left = rest).is_none())
+            .unwrap_or(0)
+    }
+
+    pub(super) fn spot_in(&mut self, room: usize) -> Option<Rc<Spot>> {
+        let role = any(
+            &mut self.dice,
+            &[Role::Best, Role::Best, Role::Best, Role::Recent, Role::Nearest],
+        )?;
+        self.spots.in_room(room, *role).cloned()
+    }
+
+    pub(super) fn go_on_expedition(&mut self) {
+        let room = self.alluring_room();
+        let (spot, goal) = match self.dice.u32(..100) {
+            ..3 => (self.spots.start(&mut self.dice), None),
+            3..35 => (self.spots.fresh(&mut self.dice), None),
+            35..45 => (self.spots.fresh(&mut self.dice), Some(room)),
+            45..62 => (self.spots.leading(&mut self.dice), Some(room)),
+            _ => (self.spot_in(room), None),
+        };
+        let Some(spot) = spot.or_else(|| self.spots.start(&mut self.dice)) else { return };
+        if self.set_out(&spot) && goal.is_none_or(|goal| self.travel(goal)) {
+            let mut left = EXPEDITION * BLOWS_IN_A_COMMAND;
+            while left > 0 && self.command(Self::purposeful_command) {
+                left = left.saturating_sub(if self.sight.foes.is_empty() {
+                    BLOWS_IN_A_COMMAND
+                } else {
+                    1
+                });
+            }
+        }
+    }
+
+    /// Makes for a room by the known ways. False if the game has ended.
+    fn travel(&mut self, goal: usize) -> bool {
+        let (routes, mut setbacks) = (self.atlas.routes_to(goal), 0);
+        for _ in 0..LONGEST_JOURNEY {
+            let room = self.walk.place.room;
+            let Some(Some(way)) = routes.get(room).filter(|_| setbacks < 20) else { break };
+            let is_barred = setbacks % 2 == 1;
+            let goes_on = self.command(|search| match search.chore() {
+                Some(chore) => chore,
+                None if is_barred => search.purposeful_command(),
+                None => way.clone(),
+            });
+            if !goes_on {
+                return false;
+            }
+            setbacks = if self.walk.place.room == room {
+                setbacks + u32::from(self.sight.foes.is_empty())
+            } else {
+                0
+            };
+        }
+        true
+    }
+
+    pub(super) fn ramble(&mut self) {
+        let room = self.dice.u32(..self.atlas.rooms.len() as u32) as usize;
+        let spot = match self.dice.u32(..100) {
+            ..35 => self.spots.start(&mut self.dice),
+            35..60 => self.spots.fresh(&mut self.dice),
+            _ => self.spot_in(room),
+        };
+        let Some(spot) = spot.or_else(|| self.spots.start(&mut self.dice)) else { return };
+        let mut left = if self.set_out(&spot) { self.dice.u32(20..250) } else { 0 };
+        while left > 0 {
+            let typed = self.careless_command();
+            // Some errors take many tries, and some leave a little more on the stack each time.
+            let times = if self.chance(2) { self.dice.u32(2..30) } else { 1 };
+            if !(0..times).all(|_| self.command(|_| typed.clone())) {
+                return;
+            }
+            left = left.saturating_sub(times);
+        }
+    }
+}
