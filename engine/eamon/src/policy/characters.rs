@@ -2,8 +2,8 @@
 
 use trapdoor_core::drive::{Driver, Input};
 use trapdoor_core::{Floppy, Result};
-use trapdoor_machine::Machine;
 use trapdoor_machine::disk::Disk;
+use trapdoor_machine::{KeyWait, Machine};
 
 use super::Policy;
 use crate::command::look_ahead;
@@ -32,7 +32,10 @@ impl Policy {
         self.change_home(driver, |disk| enrol(disk, &away, returned.as_ref()));
         if away.landing.is_some() {
             self.fetch(driver, &away, returned.as_ref().unwrap_or(&away.member));
-        } else if away.fate() == Fate::Died && is_prodos(&before) && driver.is_at_prompt() {
+        } else if away.fate() == Fate::Died
+            && is_prodos(&before)
+            && matches!(driver.wait(), None | Some(KeyWait::Prompt))
+        {
             // Some of these Halls only stop when nobody comes back.
             self.notices.tell(format!("{} has died.", away.member.name()));
             driver.give(Input::Reboot);
@@ -63,7 +66,9 @@ impl Policy {
         let gives = |verb, file| commands.iter().any(|command| command.is(verb, file));
         let Some(landing) = self.whereabouts.landing().cloned() else { return };
         let Some(drive) = driver.drives.drive_of(&landing) else { return };
-        if self.whereabouts.has_guest() && (gives("RUN", HALL) || gives("RUN", FRONT_DOOR)) {
+        let is_mourned = self.is_under_prodos(driver) && gives("DELETE", VISITOR);
+        let leaves = gives("RUN", HALL) || gives("RUN", FRONT_DOOR);
+        if leaves && (self.whereabouts.has_guest() || is_mourned) {
             self.due = Some(trial.steps());
         }
         if gives("RUN", FRONT_DOOR) && landing == stand_in::disk().label.id {

@@ -143,7 +143,7 @@ impl Policy {
     pub fn keep_appointment(&mut self, driver: &mut Driver) {
         let is_due = |step: &mut u64| driver.steps() >= *step || driver.block.is_some();
         let was_due = self.due.take_if(is_due).is_some();
-        if self.whereabouts.has_guest() && self.whereabouts.has_ended() {
+        if self.whereabouts.has_ended() && (was_due || self.whereabouts.has_guest()) {
             self.receive(driver);
         } else if was_due
             && let Some(adventure) = self.misplaced_adventure(driver)

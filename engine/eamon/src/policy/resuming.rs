@@ -8,9 +8,10 @@ use trapdoor_machine::disk::dos33::{self, Name};
 use super::Policy;
 use crate::conventions::{HAND_OVER, MAIN_PROGRAM, is_prodos};
 use crate::entrance::Adventure;
-use crate::request::last_words;
+use crate::request::{Request, last_words};
 use crate::roster;
 use crate::stored::has_file;
+use crate::world::current_room;
 
 /// What the games that save to a text file call the command that reads it.
 const RESTORING_VERBS: [&str; 2] = ["RESTORE", "RESUME"];
@@ -66,8 +67,13 @@ impl Policy {
 
     /// The command that reads the saved game, once the game that was begun again for it asks for one.
     pub fn take_restoring_line(&mut self, driver: &Driver) -> Option<String> {
-        let asks = driver.wait() == Some(KeyWait::Line)
-            && last_words(&driver.dialogue.reply, 20).contains("COMMAND");
-        self.restoring_verb.take_if(|_| asks).map(|verb| format!("{verb}\r"))
+        let reply = &driver.dialogue.reply;
+        let has_begun = || {
+            driver.guest.apple().and_then(current_room).is_some()
+                && Request::in_text(reply).is_none()
+                || last_words(reply, 20).contains("COMMAND")
+        };
+        let asks = |_: &mut _| driver.wait() == Some(KeyWait::Line) && has_begun();
+        self.restoring_verb.take_if(asks).map(|verb| format!("{verb}\r"))
     }
 }
