@@ -19,7 +19,8 @@ impl Code {
         let has = |program: &Program, text: &[u8]| {
             program.bytes().windows(text.len()).any(|window| window == text)
         };
-        let is_main = |name: &str| name.starts_with("MAIN") && !name.contains("HALL");
+        let is_main =
+            |name: &str| name.split([' ', '.']).next() == Some("MAIN") && !name.contains("HALL");
         let rank = |(name, program): &(String, Program)| {
             (is_main(name), has(program, b"ATTACK"), program.bytes().len())
         };

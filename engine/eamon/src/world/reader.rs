@@ -198,7 +198,7 @@ impl Reader<'_> {
             });
         let unit = if scope.is_version_7 { 200 } else { 100 };
         let monsters = self.code.description_base("M").unwrap_or(3 * unit);
-        let is_standard = monsters == 3 * unit;
+        let is_standard = monsters.abs_diff(3 * unit) <= 1;
         let artifacts = if is_standard { Some(unit) } else { self.code.description_base("A") };
         if !is_standard {
             let unknown = if artifacts.is_some() { "effects" } else { "artifacts and effects" };

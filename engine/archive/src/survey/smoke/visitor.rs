@@ -9,8 +9,8 @@ pub const COMMANDS: [&str; 3] = ["LOOK", "INVENTORY", "GET ALL"];
 /// Tried in turn at a question that comes again.
 const ANSWERS: [&str; 8] = ["Y", "C", "1", " ", "N", "", "2", "A"];
 /// The shortest way in is to say no to these.
-const DECLINED: [&str; 9] =
-    ["COL", "INSTRUC", "SAVED", "RESUM", "RESTORE", "RESTART", "OLD GAME", "PRINTER", "AGAIN"];
+const DECLINED: [&str; 8] =
+    ["COL", "INSTRUC", "SAVED", "RESUM", "RESTORE", "OLD GAME", "PRINTER", "AGAIN"];
 const COMMAND_PROMPTS: [&str; 4] = ["COMMAND", "WHAT NOW", "NOW WHAT", "WHAT NEXT"];
 const MOST_ANSWERS: usize = 200;
 /// A question is the end of what was printed.
