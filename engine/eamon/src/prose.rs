@@ -43,6 +43,10 @@ impl Prose {
                 joined += &row;
             }
         }
+        // INPUT cannot read a quote, so later programs keep @ in its place.
+        if joined.matches('@').count() % 2 == 0 {
+            joined = joined.replace('@', "\"");
+        }
         printable(&joined.replace(ANY_NAME, "ADVENTURER"))
             .split_whitespace()
             .collect::<Vec<_>>()

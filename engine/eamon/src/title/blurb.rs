@@ -52,7 +52,7 @@ pub(super) fn of(files: &GameFiles, start: Option<&str>, opening: &str) -> Optio
         |program: &Program| program.bytes().windows(11).any(|it| it == b"EAMON.ROOMS");
     let introductions = files.introductions(start);
     let told = introductions.iter().filter(|it| !is_whole_game(it)).find_map(story);
-    told.or_else(|| Some(Prose::like([opening]).flow(opening)).filter(|text| !text.is_empty()))
+    told.or_else(|| Some(opening.to_owned()).filter(|text| !text.is_empty()))
 }
 
 fn story(program: &Program) -> Option<String> {

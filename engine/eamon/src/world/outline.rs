@@ -2,6 +2,7 @@
 
 use super::records;
 use crate::game_files::GameFiles;
+use crate::prose::Prose;
 
 pub(super) const DESCRIPTIONS: &str = "EAMON.DESC";
 pub(super) const ROOMS: &str = "EAMON.ROOMS";
@@ -12,6 +13,9 @@ pub(super) const ROOM_NAMES: [&str; 2] = ["EAMON.ROOM NAMES", "EAMON.ROOM.NAME"]
 /// Eamon's own editors stop at 200 of anything.
 pub(super) const MOST: usize = 400;
 
+/// So many descriptions show how the author laid out text.
+const SAMPLES: usize = 12;
+
 /// The size and version of an adventure.
 pub(crate) struct Outline {
     /// How many rooms, artifacts, effects and monsters, and from version 7 the lengths of a room, monster and artifact.
@@ -20,13 +24,13 @@ pub(crate) struct Outline {
     /// As EAMON.NAME states it, or else the first that had this layout.
     pub version: Option<String>,
     pub(super) directions: Option<usize>,
-    /// The start of the first room's description, or nothing.
+    /// The first room's description, or nothing.
     pub opening: String,
 }
 
 impl Outline {
     pub fn of(files: &GameFiles) -> Self {
-        let start = |name| files.start_of(name, 768).unwrap_or_default();
+        let start = |name| files.start_of(name, 256 * (SAMPLES + 1)).unwrap_or_default();
         let counts = |file: &[u8]| -> Vec<usize> {
             records::numbers(file, 0, 7).into_iter().map_while(|it| it.try_into().ok()).collect()
         };
@@ -46,7 +50,8 @@ impl Outline {
             () if header.is_empty() || !counts(&start(MONSTERS)).is_empty() => Some("1"),
             () => Some("4"),
         };
-        let first = if by_layout == Some("7") { 242 } else { 256 };
+        let length = if by_layout == Some("7") { 242 } else { 256 };
+        let description = |room: usize| records::text(&descriptions, room * length);
         Self {
             rooms: rooms.and_then(|count| count.try_into().ok()).filter(|&count| count > 0),
             version: lines
@@ -57,7 +62,7 @@ impl Outline {
                 .or(by_layout.map(String::from)),
             header,
             directions,
-            opening: records::text(&descriptions, first).to_owned(),
+            opening: Prose::like((1..=SAMPLES).map(description)).flow(description(1)),
         }
     }
 }
