@@ -6,7 +6,7 @@ use trapdoor_machine::disk::inventory::{Attributes, File, Inventory};
 use trapdoor_machine::disk::prodos::file_type::TXT;
 
 /// A word of a file's name begins with one of these.
-const SIGNS: [&str; 15] = [
+const SIGNS: [&str; 14] = [
     "NOTE",
     "HINT",
     "SOLUTION",
@@ -16,7 +16,6 @@ const SIGNS: [&str; 15] = [
     "README",
     "HELP",
     "ABOUT",
-    "COMMENTS",
     "DOCS",
     "DOCUMENTATION",
     "RULES",

@@ -100,7 +100,7 @@ pub(super) fn label(name: &str) -> String {
     let is_shouted = !label.contains(|letter: char| letter.is_ascii_lowercase());
     let is_bearing = |word: &str| {
         word.split(['/', '-', '.'])
-            .all(|part| part.len() < 3 && (part.is_empty() || Direction::parse(part).is_some()))
+            .all(|part| part != "UP" && part.len() < 3 && (part.is_empty() || Direction::parse(part).is_some()))
     };
     let quiet = |word: &str| {
         if is_shouted && !is_bearing(word) { word.to_ascii_lowercase() } else { word.into() }

@@ -214,11 +214,17 @@ pub(super) fn label_lines(label: &str, width: usize, height: usize) -> Vec<Strin
         let rows = flow(&[inked(&words.join(" "), Ink::Plain)], 1, width).into_iter();
         rows.map(|row| row.into_iter().map(|cell| cell.0).collect()).collect::<Vec<String>>()
     };
-    let mut words: Vec<_> = label.split(' ').collect();
+    let mut words = Vec::new();
+    for word in label.split(' ') {
+        let parts = word.split_inclusive(|letter| word.len() > width && "-/".contains(letter));
+        words.extend(parts);
+    }
     while set(&words).len() > height {
         let link = words.iter().rposition(|word| is_among(word, LINKS));
         let (kept, last) = (link.map_or(0, |at| at + 1), words.len() - 1);
         match link {
+            // A bearing, such as N/S.
+            _ if last > 0 && words[last].contains('/') && words[last].len() < 8 => words.truncate(last),
             Some(at @ 1..) if words[at] != "and" && !is_among(words[at - 1], PARTS) => {
                 words.truncate(at)
             }

@@ -88,7 +88,7 @@ impl Map {
         });
         let exit = |(from, way, to): (usize, Option<Way>, usize)| {
             let direction = way.filter(|_| from == self.here)?.direction()?;
-            let label = &chart::label_lines(&self.rooms.get(to)?.label, 16, 1)[0];
+            let label = &chart::label_lines(&self.rooms.get(to)?.label, 20, 1)[0];
             Some(
                 [inked(&format!("{} ", direction.short()), Ink::Dim), inked(label, Ink::Plain)]
                     .concat(),
@@ -144,7 +144,7 @@ mod tests {
             "   ┌──Crypt──*",
             "   └─────────┘",
             "In the Hall",
-            "E Dark gallery",
+            "E Long dark gallery",
             "* Crypt: bones",
         ];
         assert_eq!(rows, expected);
