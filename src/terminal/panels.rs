@@ -46,6 +46,9 @@ pub(super) fn around(frame: &mut Frame, session: &Session, screen: &Screen, look
         status_bar(frame, bar, &session.place(), session);
         return display;
     }
+    if whole.height == ROWS && session.needs_every_row() {
+        return whole;
+    }
     let wanted = if screen.graphics.is_some() { 2 * ROWS } else { ROWS };
     let height = wanted.min(whole.height.saturating_sub(1));
     let [display, below] = whole.layout(&Layout::vertical([Length(height), Fill(1)]));

@@ -46,6 +46,24 @@ impl Pager {
         !self.unread.is_empty()
     }
 
+    /// Whether even the top row of this screen has yet to be read.
+    pub(crate) fn fills(&self, screen: &Screen) -> bool {
+        let top = &screen.cells[..screen.columns];
+        let is_new = match self.text.is_empty() {
+            true => self.read.get(self.passed).is_none_or(|read| read != top),
+            false => {
+                Teletype::lay_out(&self.text, screen.columns).len()
+                    >= self.first_row() + Screen::ROWS
+            }
+        };
+        self.is_holding() || !self.is_skipping && is_new && !is_blank(top)
+    }
+
+    /// The first row of `text` that has not been read. After a key, row 0 is the player's own command.
+    fn first_row(&self) -> usize {
+        self.passed.max((!self.read.is_empty()).into())
+    }
+
     pub(crate) fn skip(&mut self) {
         *self = Self { is_skipping: true, ..Self::default() };
     }
@@ -70,8 +88,7 @@ impl Pager {
     fn lay_out(&mut self, columns: usize) {
         let mut rows = Teletype::lay_out(&self.text, columns);
         rows.truncate(rows.len().saturating_sub(Screen::ROWS));
-        // After a key, the first row is the player's own command.
-        let first = self.passed.max((!self.read.is_empty()).into());
+        let first = self.first_row();
         let blank = rows.iter().skip(first).take_while(|row| row.trim_ascii().is_empty()).count();
         let cells = |mut row: Vec<u8>| {
             row.resize(columns, b' ');

@@ -99,8 +99,9 @@ pub(super) fn label(name: &str) -> String {
     let label = if words.is_empty() { name.to_owned() } else { words.join(" ") };
     let is_shouted = !label.contains(|letter: char| letter.is_ascii_lowercase());
     let is_bearing = |word: &str| {
-        word.split(['/', '-', '.'])
-            .all(|part| part != "UP" && part.len() < 3 && (part.is_empty() || Direction::parse(part).is_some()))
+        word.split(['/', '-', '.']).all(|part| {
+            part != "UP" && part.len() < 3 && (part.is_empty() || Direction::parse(part).is_some())
+        })
     };
     let quiet = |word: &str| {
         if is_shouted && !is_bearing(word) { word.to_ascii_lowercase() } else { word.into() }

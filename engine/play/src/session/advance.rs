@@ -92,8 +92,13 @@ impl Session {
         }
         self.echo_line();
         let notices = self.game.data.notices.take();
-        if !notices.is_empty() {
-            self.status = notices.join(" ");
+        if let Some((last, earlier)) = notices.split_last() {
+            let gap = |notice: &String| if notice.ends_with(['.', '?', '!']) { " " } else { ". " };
+            self.status = earlier
+                .iter()
+                .flat_map(|notice| [notice, gap(notice)])
+                .chain([&last[..]])
+                .collect();
         }
         Progress { next, notices, ..std::mem::take(&mut self.progress) }
     }

@@ -28,6 +28,14 @@ impl Session {
         hints.into_iter().filter_map(|(hint, is_of_use)| is_of_use.then_some(hint)).collect()
     }
 
+    /// Whether all 24 rows are there to be read, so that none can give way to a status line.
+    pub fn needs_every_row(&self) -> bool {
+        let screen = self.screen();
+        let is_full = screen.cursor.is_some_and(|(row, _)| row == Screen::ROWS - 1);
+        let is_full = is_full && self.status.is_empty();
+        self.reading.is_some() || is_full && screen.graphics.is_none() && self.pager.fills(&screen)
+    }
+
     /// What is being typed, while the game reads a line. [`Self::screen`] shows it too.
     pub fn line(&self) -> Option<Line> {
         self.typing.edits(self.game.wait()).then(|| self.typing.line.clone())

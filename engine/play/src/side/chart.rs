@@ -224,7 +224,9 @@ pub(super) fn label_lines(label: &str, width: usize, height: usize) -> Vec<Strin
         let (kept, last) = (link.map_or(0, |at| at + 1), words.len() - 1);
         match link {
             // A bearing, such as N/S.
-            _ if last > 0 && words[last].contains('/') && words[last].len() < 8 => words.truncate(last),
+            _ if last > 0 && words[last].contains('/') && words[last].len() < 8 => {
+                words.truncate(last)
+            }
             Some(at @ 1..) if words[at] != "and" && !is_among(words[at - 1], PARTS) => {
                 words.truncate(at)
             }

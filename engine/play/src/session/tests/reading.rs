@@ -28,7 +28,9 @@ fn every_line_is_on_some_page() {
     for program in [TALKER, FORTRAN_TALKER] {
         let mut session = open(&Rc::default(), program);
         assert_eq!(line_numbers(&typed(&mut session, "23\n")).len(), 23);
-        assert_eq!(session.activity(), Activity::Waiting);
+        assert!(session.activity() == Activity::Waiting && session.needs_every_row());
+        typed(&mut session, "22\n");
+        assert!(!session.needs_every_row());
         let mut screens = vec![typed(&mut session, "70\n")];
         while session.activity() == Activity::More {
             assert!(screens.last().unwrap().ends_with("[MORE]\n"));
