@@ -122,6 +122,14 @@ fn going_back_undoes_an_edit_and_typed_keys_come_again_around_one() {
 }
 
 #[test]
+fn an_edit_is_still_there_when_the_program_is_loaded_again() {
+    let sandbox = crashed("game.dsk");
+    let commands =
+        format!("edit {FIX}\nedit 30 END\ncontinue\ntype RUN STARTUP\ncontinue\nedit 50\npatch");
+    assert_has(&sandbox.play(&["debug", "game.dsk"], &commands), &["edit 50", "NOT N", "+ 30 END"]);
+}
+
+#[test]
 #[ignore = "needs the Eamon disks"]
 fn shared_a_patch_can_replace_every_file_of_a_disk() {
     let sandbox = Sandbox::new();

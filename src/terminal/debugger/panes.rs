@@ -18,6 +18,7 @@ use crate::terminal::look::Look;
 pub(super) const PROMPT: &str = "(debug) ";
 /// The breakpoint's mark, the arrow and a space.
 const MARGIN: usize = 3;
+const MOST_COMMAND_ROWS: usize = 6;
 
 pub(super) fn draw(frame: &mut Frame, face: &Face, look: Look) {
     let (debugger, whole) = (&*face.debugger, frame.area());
@@ -25,8 +26,15 @@ pub(super) fn draw(frame: &mut Frame, face: &Face, look: Look) {
     let usual = (whole.height / 6).clamp(3, 8);
     let wanted = if face.scrolled > 0 { whole.height / 2 } else { face.answer.min(99) as u16 + 2 };
     let log_height = wanted.min(whole.height.saturating_sub(2)).max(usual);
-    let [top, log, command, hints] =
-        whole.layout(&Layout::vertical([Fill(1), Length(log_height), Length(1), Length(1)]));
+    let typed: Vec<_> = PROMPT.chars().chain(face.typed.text.chars()).collect();
+    let typed_width = usize::from(whole.width.max(1));
+    let typed_rows = (typed.len() / typed_width + 1).min(MOST_COMMAND_ROWS) as u16;
+    let [top, log, command, hints] = whole.layout(&Layout::vertical([
+        Fill(1),
+        Length(log_height),
+        Length(typed_rows),
+        Length(1),
+    ]));
     // An 80-column screen is cut, if it would leave the listing no room.
     let columns = (screen.columns as u16).min((whole.width / 2).max(40));
     let [left, _, right] = top.layout(&Layout::horizontal([Length(columns), Length(1), Fill(1)]));
@@ -52,19 +60,22 @@ pub(super) fn draw(frame: &mut Frame, face: &Face, look: Look) {
     let end = face.log.len().saturating_sub(face.scrolled).max(height).min(face.log.len());
     rows(frame, log, face.log[end.saturating_sub(height)..end].to_vec());
     let hint = match face.mode {
-        Mode::Command => "step next finish continue back who print help  PgUp more  Ctrl-Q leave",
+        Mode::Command => {
+            "step next finish continue back who print edit help  PgUp more  Ctrl-Q leave"
+        }
         Mode::Running => "Running. Esc stops.",
         Mode::Waiting => "The game has the keyboard. Esc takes it back.",
     };
     frame.render_widget(Line::from(format!(" {hint:0$}", whole.width.into())).reversed(), hints);
     if face.mode == Mode::Command {
-        let line = Line::from(format!("{PROMPT}{}", face.typed));
-        let hidden = (line.width() + 1).saturating_sub(command.width.into());
-        frame.set_cursor_position((
-            command.x + line.width().saturating_sub(hidden) as u16,
-            command.y,
-        ));
-        frame.render_widget(Paragraph::new(line).scroll((0, hidden as u16)), command);
+        // A line of BASIC is long, so the command has as many rows as it needs.
+        let (cursor, width) =
+            (PROMPT.len() + face.typed.text[..face.typed.cursor].chars().count(), typed_width);
+        let hidden = (cursor / width + 1).saturating_sub(command.height.into());
+        rows(frame, command, typed.chunks(width).skip(hidden).map(String::from_iter).collect());
+        let [x, y] =
+            [cursor % width, cursor / width - hidden.min(cursor / width)].map(|it| it as u16);
+        frame.set_cursor_position((command.x + x, command.y + y));
     } else if let Some(cursor) = game_cursor {
         frame.set_cursor_position(cursor);
     }

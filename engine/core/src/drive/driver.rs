@@ -82,6 +82,8 @@ pub struct Edited {
     pub before: Arc<Program>,
     /// As the last edit left it.
     pub after: Arc<Program>,
+    /// The id of the disk and the name of the file that has had the same edits, if one held just that program.
+    pub file: Option<(String, String)>,
 }
 
 /// A machine, its disks, and why it stands.

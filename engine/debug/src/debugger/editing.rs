@@ -124,9 +124,13 @@ impl Debugger {
     pub fn patch(&self) -> Result<String> {
         let now = &self.history.now;
         let mut files = BTreeMap::<_, (Program, BTreeMap<_, _>)>::new();
-        for Edited { before, after } in &now.edited {
-            // The file counts and not memory, for a program may have rewritten itself.
-            let (place, stored) = self.programs.file_of(now, before);
+        for Edited { before, after, file } in &now.edited {
+            let index = |id: &str| now.drives.disks.iter().position(|floppy| floppy.label.id == id);
+            let (place, stored) = match file {
+                Some((id, name)) => ((index(id), name.clone()), Program::clone(before)),
+                // The file counts and not memory, for a program may have rewritten itself.
+                None => self.programs.file_of(now, before),
+            };
             files
                 .entry(place)
                 .or_insert((stored, BTreeMap::new()))

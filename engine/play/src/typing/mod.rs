@@ -9,6 +9,7 @@ use trapdoor_machine::KeyWait;
 
 use completion::Completion;
 pub(crate) use completion::Vocabulary;
+use line::ERASE_NEXT;
 pub use line::Line;
 
 use crate::key::{Key, control};
@@ -17,15 +18,7 @@ const BACK: u8 = 8;
 pub(crate) const RETURN: u8 = 13;
 const MOST_HISTORY: usize = 200;
 
-const TO_START: char = control('A');
-const TO_LEFT: char = control('B');
 const BREAK: char = control('C');
-const ERASE_NEXT: char = control('D');
-const TO_END: char = control('E');
-const TO_RIGHT: char = control('F');
-const ERASE_REST: char = control('K');
-const ERASE_START: char = control('U');
-const ERASE_WORD: char = control('W');
 const ERASE_LINE: char = control('X');
 
 /// Something typed that the machine has not taken yet.
@@ -142,20 +135,9 @@ impl Typing {
                 self.is_direct = true;
                 return self.codes(key, context);
             }
-            Key::Left | Key::Char(TO_LEFT) => line.cursor = line.left(),
-            Key::Right | Key::Char(TO_RIGHT) => line.cursor = line.right(),
-            Key::WordLeft => line.cursor = line.word_left(),
-            Key::WordRight => line.cursor = line.word_right(),
-            Key::Home | Key::Char(TO_START) => line.cursor = 0,
-            Key::End | Key::Char(TO_END) => line.cursor = end,
             // A game that does not clear the keyboard has the key that ended its last pause in the line.
             Key::Backspace if end == 0 => return self.codes(key, context),
-            Key::Backspace => line.erase_to(line.left()),
-            Key::Delete => line.erase_to(line.right()),
-            Key::Char(ERASE_NEXT) if line.cursor < end => line.erase_to(line.right()),
-            Key::Char(ERASE_WORD) => line.erase_to(line.word_left()),
-            Key::Char(ERASE_START) => line.erase_to(0),
-            Key::Char(ERASE_REST) => line.erase_to(end),
+            _ if line.edit(key) => {}
             Key::Escape | Key::Char(ERASE_LINE) => self.start_line(),
             Key::Up | Key::Down => self.recall(key, history),
             Key::Char('\t') => {
@@ -177,7 +159,7 @@ impl Typing {
                 let text = std::mem::take(line).text;
                 return [text.into_bytes(), self.codes(key, context)].concat();
             }
-            Key::PageUp | Key::PageDown | Key::Menu => {}
+            _ => {}
         }
         Vec::new()
     }
