@@ -72,7 +72,7 @@ mod tests {
         for (has_colour, ink) in [(true, Color::Indexed(231)), (false, Color::Reset)] {
             let area = Rect::new(0, 0, 1, 1);
             let mut buffer = Buffer::empty(area);
-            draw(&mut buffer, area, &dots, Look { has_colour });
+            draw(&mut buffer, area, &dots, Look { has_colour, ..Look::default() });
             assert_eq!((buffer[(0, 0)].symbol(), buffer[(0, 0)].fg), ("▀", ink));
         }
     }

@@ -20,7 +20,8 @@ pub(super) fn forget_screen(terminal: &mut Terminal<impl Backend>) {
     terminal.swap_buffers();
 }
 
-pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
+/// Gives the place that it has left for a picture, if it has.
+pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) -> Option<Rect> {
     let (screen, whole) = (session.screen(), frame.area());
     let display = panels::around(frame, session, &screen, look);
     let cursor = machine(frame, display, &screen, look);
@@ -28,6 +29,21 @@ pub(super) fn session(frame: &mut Frame, session: &Session, look: Look) {
         Some(question) => dialog::draw(frame, whole, question),
         None => cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor)),
     }
+    (look.has_pictures && screen.graphics.is_some()).then(|| graphics_area(display, screen.mixed))
+}
+
+fn text_rows(is_mixed: bool) -> u16 {
+    if is_mixed { MIXED_ROWS } else { 0 }
+}
+
+/// The part of the display that graphics take. A cell is twice as tall as it is wide, and the screen is about three by two.
+fn graphics_area(area: Rect, is_mixed: bool) -> Rect {
+    let text_rows = text_rows(is_mixed);
+    let room = area.height.saturating_sub(text_rows);
+    let full_height = (room * ROWS / (ROWS - text_rows)).min(area.width.saturating_mul(3) / 10);
+    let height = (full_height * (ROWS - text_rows)).div_ceil(ROWS).min(room);
+    let width = ((full_height * 10 / 3 + 20) / 40 * 40).max(40).min(area.width);
+    Rect { width, height, ..area }
 }
 
 /// Draws the display, and gives the place of its cursor.
@@ -39,17 +55,14 @@ pub(super) fn machine(
 ) -> Option<(u16, u16)> {
     let mut first = first_row(screen, area.height.into());
     if let Some(graphics) = &screen.graphics {
-        let text_rows = if screen.mixed { MIXED_ROWS } else { 0 };
-        let mut dots = Dots::of(graphics);
-        dots.colours.truncate(dots.colours.len() * usize::from(ROWS - text_rows) / Screen::ROWS);
-        // A cell is twice as tall as it is wide, and the screen is about three by two.
-        let full_height = (area.height.saturating_sub(text_rows) * ROWS / (ROWS - text_rows))
-            .min(area.width.saturating_mul(3) / 10);
-        let height = (full_height * (ROWS - text_rows))
-            .div_ceil(ROWS)
-            .min(area.height.saturating_sub(text_rows));
-        let width = ((full_height * 10 / 3 + 20) / 40 * 40).max(40).min(area.width);
-        blocks::draw(frame.buffer_mut(), Rect { width, height, ..area }, &dots, look);
+        let (text_rows, place) = (text_rows(screen.mixed), graphics_area(area, screen.mixed));
+        if !look.has_pictures {
+            let mut dots = Dots::of(graphics);
+            dots.colours
+                .truncate(dots.colours.len() * usize::from(ROWS - text_rows) / Screen::ROWS);
+            blocks::draw(frame.buffer_mut(), place, &dots, look);
+        }
+        let height = place.height;
         area = Rect { y: area.y + height, height: text_rows.min(area.height - height), ..area };
         first = usize::from(ROWS - text_rows);
     }
@@ -103,7 +116,7 @@ mod tests {
             for screen in [screen(), Screen { graphics: graphics.clone(), mixed: true, ..screen() }]
             {
                 let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-                let look = Look { has_colour: false };
+                let look = Look::default();
                 let drawn =
                     terminal.draw(|frame| _ = machine(frame, frame.area(), &screen, look)).unwrap();
                 if height > 4 {

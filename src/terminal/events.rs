@@ -11,6 +11,8 @@ use trapdoor_core::Result;
 use trapdoor_core::text::MarkedStream;
 use trapdoor_play::{Key, Next};
 
+use super::pictures::inquiry::{self, Abilities};
+
 /// Ctrl-G opens the debugger.
 pub(super) const DEBUG: char = '\x07';
 
@@ -18,6 +20,8 @@ pub(super) enum Event {
     Key(Key),
     Paste(String),
     Resize,
+    /// The terminal has said what pictures it takes.
+    Answers(Abilities),
     /// The program goes on after a stop, in which others have had the screen.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops a program"))]
     Resumed,
@@ -36,17 +40,28 @@ pub(super) struct Events {
 
 impl Events {
     pub(super) fn from_keyboard() -> Result<Self> {
+        Self::from(Self::read_keyboard)
+    }
+
+    /// The same, and also the terminal's answers to [`inquiry::ask`].
+    pub(super) fn from_keyboard_with_answers() -> Result<Self> {
         Self::from(|queue| {
-            while let Ok(event) = event::read() {
-                let event = match event {
-                    event::Event::Key(key) => translate(key).map(Event::Key),
-                    event::Event::Paste(text) => Some(Event::Paste(text)),
-                    _ => Some(Event::Resize),
-                };
-                event.map_or(Ok(()), |event| queue.send(event)).ok()?;
-            }
-            queue.send(Event::Stop).ok()
+            let pass_on = |key| _ = translate(key).map(|key| queue.send(Event::Key(key)));
+            queue.send(Event::Answers(inquiry::listen(pass_on))).ok()?;
+            Self::read_keyboard(queue)
         })
+    }
+
+    fn read_keyboard(queue: SyncSender<Event>) -> Option<()> {
+        while let Ok(event) = event::read() {
+            let event = match event {
+                event::Event::Key(key) => translate(key).map(Event::Key),
+                event::Event::Paste(text) => Some(Event::Paste(text)),
+                _ => Some(Event::Resize),
+            };
+            event.map_or(Ok(()), |event| queue.send(event)).ok()?;
+        }
+        queue.send(Event::Stop).ok()
     }
 
     pub(super) fn from_pipe() -> Result<Self> {
@@ -85,17 +100,22 @@ impl Events {
 
 #[cfg(unix)]
 fn forward_signals(queue: SyncSender<Event>, is_stopped: Arc<AtomicBool>) -> Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
+    use signal_hook::consts::{
+        SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ,
+    };
     use signal_hook::iterator::Signals;
     use signal_hook::low_level::emulate_default_handler;
 
     // Catching SIGXFSZ turns a limit on file size into an error that a save can report.
-    let signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ]);
+    let signals =
+        Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ]);
     let mut signals = signals.map_err(trapdoor_core::Error::new)?;
     thread::spawn(move || {
         for signal in signals.forever() {
             match signal {
                 SIGXFSZ => {}
+                // Crossterm tells of it too, but not before it has the keyboard.
+                SIGWINCH => _ = queue.try_send(Event::Resize),
                 SIGTSTP => {
                     super::raw::give_back();
                     let _ = emulate_default_handler(signal);

@@ -80,7 +80,7 @@ impl Plain {
                 }
                 Some(Event::EndOfInput) if session.end_input() => has_input_ended = true,
                 Some(Event::EndOfInput | Event::Stop) => return Ok(()),
-                Some(Event::Resize | Event::Resumed) | None => {}
+                Some(Event::Resize | Event::Resumed | Event::Answers(_)) | None => {}
             }
         }
     }

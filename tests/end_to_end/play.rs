@@ -108,3 +108,19 @@ fn the_completions_and_the_man_page_know_the_flags() {
     assert_has(&sandbox.play(&["man"], ""), &[".TH trapdoor 1", "\\-\\-transcript"]);
     assert_has(&sandbox.play(&["man", "replay"], ""), &["\\-\\-keys"]);
 }
+
+#[test]
+fn a_stream_keeps_words_apart_and_tells_of_a_picture_but_replay_does_not() {
+    let sandbox = Sandbox::new();
+    let text = "THERE ARE MANY MEN HERE GUZZLING ALE ANDTHERE IS LOUD SINGING, AND A REALLY REMARKABLE SMELL.";
+    sandbox.write("inn.bas", format!("10 PRINT \"{text}\": HGR2: GET A$: TEXT: PRINT \"BYE\""));
+    let played = sandbox.run(&["inn.bas", "--transcript", "log.txt"], " ");
+    let (apart, picture) = (text.replace("ANDTHERE", "AND THERE"), "[The screen shows a picture.]");
+    assert_has(&String::from_utf8_lossy(&played.stdout), &[&apart, "BYE"]);
+    assert_has(&String::from_utf8_lossy(&played.stderr), &[picture]);
+    assert_has(
+        &std::fs::read_to_string(sandbox.path("log.txt")).unwrap(),
+        &[&apart, picture, "BYE"],
+    );
+    assert_has(&sandbox.play(&["replay", "inn.bas"], ""), &[text]);
+}

@@ -25,6 +25,8 @@ struct Terminal {
     line: File,
     output: Receiver<u8>,
     display: vt100::Parser,
+    /// All that the binary has sent.
+    sent: Vec<u8>,
 }
 
 impl Terminal {
@@ -37,6 +39,9 @@ impl Terminal {
         termios::tcsetwinsize(&line, size).unwrap();
 
         let (mut command, end) = (sandbox.command(arguments), || line.try_clone().unwrap());
+        for name in ["TMUX", "NO_COLOR", "TERM_PROGRAM", "LC_TERMINAL", "KITTY_WINDOW_ID"] {
+            command.env_remove(name);
+        }
         let child =
             command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
         let (sender, output) = mpsc::channel();
@@ -45,7 +50,7 @@ impl Terminal {
         std::thread::spawn(move || bytes.try_for_each(|byte| sender.send(byte)));
         // The binary takes its size from the terminal that runs the tests, if there is one.
         let display = vt100::Parser::new(4 * ROWS, 4 * COLUMNS, 0);
-        Self { child, keyboard, line, output, display }
+        Self { child, keyboard, line, output, display, sent: Vec::new() }
     }
 
     #[track_caller]
@@ -54,8 +59,9 @@ impl Terminal {
         while !holds(self) {
             assert!(Instant::now() < deadline, "stuck at:\n{}", self.display.screen().contents());
             let first = self.output.recv_timeout(Duration::from_millis(10));
-            self.display
-                .process(&first.into_iter().chain(self.output.try_iter()).collect::<Vec<_>>());
+            let more: Vec<_> = first.into_iter().chain(self.output.try_iter()).collect();
+            self.display.process(&more);
+            self.sent.extend(more);
         }
     }
 
@@ -155,5 +161,43 @@ fn the_map_is_beside_the_game_until_a_key_hides_it_and_leaving_says_where_it_was
     terminal.wait_until(|it| !it.shows("┌"));
     terminal.answer("", "\x11");
     terminal.answer("Saved: The Hush - Sea wall.", "");
+    terminal.finish();
+}
+
+#[test]
+fn a_terminal_gets_the_kind_of_picture_that_it_answers_for_and_no_key_is_lost() {
+    for (answers, picture) in [
+        ("\x1b[?62;4c", "\x1bP0;1q"),
+        ("\x1b_Gi=31;OK\x1b\\\x1b[?62c", "\x1b_Ga=T"),
+        ("\x1bP>|iTerm2 3.5\x1b\\\x1b[?62;4c", "\x1b]1337;File="),
+        ("", "48;5;231"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "art.bas",
+            "10 INPUT A$: HGR2: HCOLOR=3: HPLOT 0,0: CALL 62454: GET K$: TEXT: PRINT A$K$: GET K$",
+        );
+        let mut terminal = Terminal::start(&sandbox, &["art.bas"]);
+        terminal.answer("?", &format!("ac\x1b[D{answers}b\r"));
+        terminal.wait_until(|it| String::from_utf8_lossy(&it.sent).contains(picture));
+        terminal.answer("", "d");
+        terminal.answer("ABCD", "\x11");
+        terminal.finish();
+    }
+}
+
+#[test]
+fn the_debugger_puts_a_line_on_its_command_line_to_alter() {
+    let (_sandbox, mut terminal) = adder();
+    terminal.answer("ADD?", "11\r");
+    terminal.answer("?BAD SUBSCRIPT ERROR IN 20", "\x07");
+    terminal.answer("stop 20", "edit\r");
+    terminal.answer(
+        "(debug) edit 20 A(N) = T: GOTO 10",
+        &format!("{}/2\rcontinue\r", "\x1b[D".repeat(14)),
+    );
+    terminal.answer("The game has the keyboard", "1\r");
+    terminal.answer("TOTAL 12", "\x11");
+    terminal.answer("Ctrl-O menu", "\x11");
     terminal.finish();
 }

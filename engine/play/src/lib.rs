@@ -13,6 +13,7 @@ mod launch;
 mod notes;
 mod pace;
 mod pager;
+mod prose;
 pub mod saves;
 mod scrollback;
 mod session;

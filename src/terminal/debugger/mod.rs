@@ -8,7 +8,7 @@ use ratatui::Terminal;
 use ratatui::backend::Backend;
 use trapdoor_core::{Error, Result};
 use trapdoor_debug::{Debugger, Reason, Reply};
-use trapdoor_play::{Key, Next};
+use trapdoor_play::{Key, Line, Next};
 
 use super::draw::forget_screen;
 use super::events::{DEBUG, Event, Events};
@@ -16,7 +16,6 @@ use super::look::Look;
 
 const INTERRUPT: char = '\x03';
 const QUIT: char = '\x11';
-const ERASE_LINE: char = '\x15';
 /// The longest that a run goes without a look at the keys.
 const TIME_SLICE: Duration = Duration::from_millis(30);
 const MOST_ROWS: usize = 30_000;
@@ -40,7 +39,7 @@ struct Face<'a> {
     /// How many rows the last answer has, so that the log can grow to show them.
     answer: usize,
     scrolled: usize,
-    typed: String,
+    typed: Line,
     history: Vec<String>,
     /// How far back in the history the arrows have gone.
     recalled: usize,
@@ -80,7 +79,7 @@ impl<'a> Face<'a> {
             log: Vec::new(),
             answer: 0,
             scrolled: 0,
-            typed: String::new(),
+            typed: Line::default(),
             history: Vec::new(),
             recalled: 0,
             last_move: None,
@@ -150,24 +149,30 @@ impl<'a> Face<'a> {
         match key {
             Key::Enter => self.enter(),
             Key::Menu => self.obey("help"),
-            Key::Backspace => drop(self.typed.pop()),
-            Key::Escape | Key::Char(INTERRUPT | ERASE_LINE) => {
-                (self.typed, self.answer) = (String::new(), 0);
-            }
+            _ if self.typed.edit(key) => {}
+            Key::Escape | Key::Char(INTERRUPT) => (self.typed, self.answer) = Default::default(),
             Key::Up | Key::Down => {
                 let further = (self.recalled + 1).min(self.history.len());
                 self.recalled =
                     if key == Key::Up { further } else { self.recalled.saturating_sub(1) };
                 let recalled = self.history.get(self.history.len() - self.recalled);
-                self.typed = recalled.cloned().unwrap_or_default();
+                self.offer(recalled.cloned().unwrap_or_default());
             }
-            Key::Char(letter) if !letter.is_control() => self.typed.push(letter),
+            Key::Char(letter) if !letter.is_control() => {
+                self.typed.text.insert(self.typed.cursor, letter);
+                self.typed.cursor += letter.len_utf8();
+            }
             _ => {}
         }
     }
 
+    /// Puts a command on the command line, to be altered.
+    fn offer(&mut self, text: String) {
+        self.typed = Line { cursor: text.len(), text };
+    }
+
     fn enter(&mut self) {
-        let typed = std::mem::take(&mut self.typed);
+        let typed = std::mem::take(&mut self.typed).text;
         self.recalled = 0;
         if !typed.trim().is_empty() {
             self.obey(&typed);
@@ -180,6 +185,9 @@ impl<'a> Face<'a> {
     fn obey(&mut self, command: &str) {
         self.log.push(format!("{}{command}", panes::PROMPT));
         match self.debugger.obey(command) {
+            Ok(Reply::Rows(mut rows)) if rows.len() == 1 && rows[0].starts_with("edit ") => {
+                self.offer(rows.remove(0));
+            }
             Ok(Reply::Rows(rows)) => self.say(rows),
             Ok(Reply::Moving) => {
                 (self.mode, self.plays, self.answer) = (Mode::Running, true, 0);
@@ -201,7 +209,7 @@ mod tests {
 
     fn shown(face: &Face, width: u16, height: u16) -> TestBackend {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        terminal.draw(|frame| panes::draw(frame, face, Look { has_colour: false })).unwrap();
+        terminal.draw(|frame| panes::draw(frame, face, Look::default())).unwrap();
         terminal.backend().clone()
     }
 

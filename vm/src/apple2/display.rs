@@ -73,7 +73,13 @@ impl Apple2 {
         self.output.scrolled.push((top.into(), cells));
     }
 
-    fn columns(&self) -> u16 {
+    /// Whether any of the screen is graphics.
+    pub fn shows_graphics(&self) -> bool {
+        self.switches.graphics
+    }
+
+    /// 40 or 80.
+    pub fn columns(&self) -> u16 {
         u16::from(COLUMNS) << u8::from(self.switches.columns_80)
     }
 

@@ -21,6 +21,7 @@ mod keyboard;
 mod memory;
 mod monitor;
 mod prodos;
+mod seams;
 mod second_start;
 mod stored;
 mod traps;
@@ -135,9 +136,12 @@ pub struct Apple2 {
     /// What the host has yet to collect.
     #[serde(skip)]
     pub output: Output,
-    /// Whether the host wants [`Output::scrolled`].
+    /// Whether the host wants [`Output::scrolled`] and [`Output::seams`].
     #[serde(skip)]
     pub notes_scrolling: bool,
+    /// The row's address and the column of the line's last character, while it does.
+    #[serde(skip)]
+    last_printed: Option<(u16, u8)>,
     /// Why the present run must end, once it must.
     #[serde(skip)]
     pub stop: Option<Stop>,

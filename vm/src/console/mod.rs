@@ -4,7 +4,7 @@ mod output;
 mod screen;
 mod teletype;
 
-pub use output::{Output, Raised};
+pub use output::{Output, Raised, Seam};
 pub use screen::{Cell, Graphics, Screen, Style};
 pub use teletype::Teletype;
 pub(crate) use teletype::{Modes, Typed};

@@ -21,6 +21,8 @@ pub struct Output {
     pub speaker: Vec<u64>,
     /// The rows that scrolled off an Apple's window, each after its number, if the host has asked for them.
     pub scrolled: Vec<(usize, Vec<Cell>)>,
+    /// The offsets in `text` at which an Apple's screen parted it, likewise.
+    pub seams: Vec<(usize, Seam)>,
 }
 
 impl Output {
@@ -29,7 +31,9 @@ impl Output {
 
     /// Adds what came out after it.
     pub fn append(&mut self, later: Self) {
-        let Self { text, errors, wire, printer, disk_commands, raised, speaker, scrolled } = later;
+        let Self { text, errors, wire, printer, disk_commands, raised, speaker, scrolled, seams } =
+            later;
+        self.seams.extend(seams.into_iter().map(|(offset, seam)| (self.text.len() + offset, seam)));
         self.text.extend(text);
         self.errors.extend(errors);
         self.wire.extend(wire);
@@ -49,6 +53,17 @@ impl Output {
             + size_of_val(&self.speaker[..])
             + size_of_val(&self.raised[..])
     }
+}
+
+/// How a character lies on the screen from the one before it, where that is not beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seam {
+    /// The row was full.
+    Margin,
+    /// The cursor was moved along the row.
+    Gap,
+    /// The cursor was moved to another row.
+    Row,
 }
 
 /// An error that a guest reports or handles itself.

@@ -75,6 +75,14 @@ impl Picture {
         }
     }
 
+    /// The same without the rows of text under a screen's mixed graphics.
+    pub fn without_text(mut self, screen: &Screen) -> Self {
+        if screen.mixed {
+            self.half_dots.truncate(MIXED_GRAPHICS_ROWS * HALF_DOTS_PER_ROW);
+        }
+        self
+    }
+
     /// The rows of square pixels, top first: each scan line twice.
     fn pixel_rows(&self) -> impl Iterator<Item = &[Colour]> {
         self.half_dots.chunks(Self::WIDTH).flat_map(|line| [line, line])

@@ -211,8 +211,7 @@ impl Session {
         if is_hurried || self.pacer.speed == Speed::Instant {
             output.speaker.clear();
         }
-        self.progress.transcript.extend(&output.text);
-        self.progress.output.append(output);
+        self.narrate(output, has_polled);
         let dialogue = &self.game.driver().dialogue;
         if self.has_ended() {
             self.typing.queue.clear();

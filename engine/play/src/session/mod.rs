@@ -7,6 +7,7 @@ mod echo;
 mod input;
 mod main_menu;
 mod menus;
+mod narration;
 mod paging;
 mod perform;
 mod reading;
@@ -69,6 +70,7 @@ pub struct Session {
     waiting_game: Option<Game>,
     reading: Option<Reading>,
     pager: Pager,
+    narration: narration::Narration,
     /// The pacer's clock when text last came.
     printed_at: u64,
     /// Whether text waits at `[MORE]`.
@@ -122,6 +124,7 @@ impl Session {
             waiting_game: None,
             reading: None,
             pager: Pager::default(),
+            narration: Default::default(),
             printed_at: 0,
             pages: !settings.streams,
             hides_side: false,

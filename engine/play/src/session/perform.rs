@@ -168,7 +168,7 @@ impl Session {
         self.typing.start_line();
         (self.last_turn, self.polls) = (None, self.game.driver().guest.keyboard().0);
         self.pacer.skip(self.now);
-        self.progress.recap = Some(self.game.scrollback.last_lines(RECAP_LINES).to_vec());
+        self.progress.recap = Some(self.recap(RECAP_LINES));
         if !reason.is_empty() {
             self.progress.transcript.extend(format!("\n[{reason}]\n").bytes());
         }

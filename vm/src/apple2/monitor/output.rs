@@ -152,6 +152,9 @@ impl Apple2 {
     pub(super) fn record_output(&mut self) -> bool {
         self.keyboard.note_activity();
         self.clock.spend(CYCLES_PER_CHARACTER);
+        if self.notes_scrolling {
+            self.note_seam();
+        }
         transcribe(&mut self.output.text, self.cpu.a);
         self.is_held_up()
     }
