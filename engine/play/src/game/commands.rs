@@ -21,6 +21,12 @@ impl Game {
         self.driver().wait().map(|wait| if self.gathers_line { KeyWait::Line } else { wait })
     }
 
+    /// Whether it reads a line that is more than a pause.
+    pub(super) fn wants_command(&self) -> bool {
+        matches!(self.wait(), Some(KeyWait::Line | KeyWait::RestOfLine))
+            && (self.gathers_line || !only_goes_on(self.driver(), b'\r'))
+    }
+
     /// Finds out what the wait that the machine has come to is for.
     pub(crate) fn examine_wait(&mut self) {
         let driver = self.driver();

@@ -8,7 +8,6 @@ use trapdoor_core::{Floppy, Guest};
 use trapdoor_eamon::hero::{self, Hero};
 use trapdoor_eamon::library;
 use trapdoor_eamon::world::{self, World};
-use trapdoor_machine::KeyWait;
 use trapdoor_media::compass::Direction;
 
 use super::Game;
@@ -99,7 +98,7 @@ impl Game {
     fn room(&self) -> Option<RoomId> {
         let driver = self.driver();
         match &driver.guest {
-            _ if !matches!(self.wait(), Some(KeyWait::Line | KeyWait::RestOfLine)) => None,
+            _ if !self.wants_command() => None,
             Guest::Apple(apple) => {
                 let number = world::current_room(apple)?;
                 // An introduction may use the variable for something else.

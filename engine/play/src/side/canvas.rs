@@ -18,7 +18,7 @@ pub enum Ink {
     Note,
 }
 
-/// Rows of characters. They are ASCII, or lines and arrows: `─│┌┐└┘╱╲╳·↑↓↕`.
+/// Rows of characters. They are ASCII, or lines and arrows: `─│┌┐└┘├┤┬┴╱╲╳·↑↓↕`.
 pub type Drawing = Vec<Vec<(char, Ink)>>;
 
 pub(super) const BLANK: (char, Ink) = (' ', Ink::Plain);

@@ -15,6 +15,13 @@ const SCALES: [Scale; 4] =
     [Scale { room: (14, 4), cell: (17, 5) }, Scale { room: (11, 4), cell: (13, 5) }, WIDE, NARROW];
 const WIDE: Scale = Scale { room: (14, 2), cell: (17, 3) };
 const NARROW: Scale = Scale { room: (11, 2), cell: (13, 3) };
+/// For each side of a room: its direction, the line that meets it, and their joint in a box and in a flat frame.
+const JOINTS: [((i32, i32), char, [char; 2]); 4] = [
+    ((0, -1), '│', ['┴', '┴']),
+    ((0, 1), '│', ['┬', '┬']),
+    ((-1, 0), '─', ['┤', '┬']),
+    ((1, 0), '─', ['├', '┬']),
+];
 /// With fewer cells across, the rooms around the player's are not all seen.
 const LEAST_CELLS: i32 = 3;
 
@@ -195,6 +202,13 @@ impl Chart<'_> {
         (y..y + height).for_each(|y| self.canvas.write(x, y, &format!("│{space}│"), ink));
         self.canvas.write(x, y, &format!("┌{rule}┐"), ink);
         self.canvas.write(x, y + height - 1, &format!("└{rule}┘"), ink);
+        for (step, line, joints) in JOINTS {
+            let outside = self.beside(room, step);
+            if self.canvas.at(outside.0, outside.1).is_some_and(|cell| cell.0 == line) {
+                let joint = joints[usize::from(height == 2)];
+                self.canvas.put(outside.0 - step.0, outside.1 - step.1, joint, ink);
+            }
+        }
         for (y, line) in (y + (height - 2) / 2..).zip(label_lines(&room.label, inside, 2)) {
             self.canvas.write(x + (width - line.len() as i32) / 2, y, &line, ink);
         }

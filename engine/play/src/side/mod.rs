@@ -138,7 +138,7 @@ mod tests {
             "ANN  Gold 5",
             "Carrying Axe",
             "        ?",
-            "   ┌──Hall───┐──┌Long dark┐",
+            "   ┌──Hall───┬──┬Long dark┐",
             "   └─────────┘  └─gallery─┘",
             "               ↕",
             "   ┌──Crypt──*",
