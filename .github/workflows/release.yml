@@ -66,14 +66,14 @@ jobs:
           curl --proto '=https' --tlsv1.2 --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - name: Install Rust
-        run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+        run: rustup toolchain install stable --profile minimal --target "$TARGET,wasm32-unknown-unknown" --no-self-update
       - name: Install ALSA's headers
         if: contains(matrix.features, 'alsa')
         run: apt-get update && apt-get install --yes libasound2-dev
       - name: Build
         run: |
           read -ra features <<< "$FEATURES"
-          cargo +stable build --profile dist --locked --target "$TARGET" "${features[@]}"
+          cargo +stable build --profile dist --locked --target "$TARGET" --features web "${features[@]}"
           mkdir "$PACKAGE"
           cp -R README.md LICENSE-* docs editors "$PACKAGE"
           cp "target/$TARGET/dist/trapdoor${{ runner.os == 'Windows' && '.exe' || '' }}" "$PACKAGE"
@@ -84,6 +84,8 @@ jobs:
         run: |
           printf '\n\nn\ne\nexamine rug\n' | TRAPDOOR_HOME="$RUNNER_TEMP/home" "$PACKAGE/trapdoor" > played.txt
           grep TRAPDOOR played.txt
+      - name: Check that the binary publishes a page
+        run: '"$PACKAGE/trapdoor" publish --output "$RUNNER_TEMP/page.html"'
       - name: Add the extension for VS Code
         run: '"$PACKAGE/trapdoor" editor vscode --output "$PACKAGE/editors/trapdoor.vsix"'
       - name: Pack

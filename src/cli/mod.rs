@@ -11,6 +11,7 @@ mod lint;
 mod map;
 mod patch;
 mod play;
+mod publish;
 mod replay;
 mod report;
 mod saves;
@@ -77,6 +78,7 @@ enum Command {
     Patch(patch::Arguments),
     Lint(lint::Arguments),
     Verify(verify::Arguments),
+    Publish(publish::Arguments),
     Completions(describe::Completions),
     Man(describe::Manual),
 }
@@ -103,6 +105,7 @@ impl CommandLine {
             Command::Patch(arguments) => arguments.run(),
             Command::Lint(arguments) => arguments.run(),
             Command::Verify(arguments) => arguments.run(),
+            Command::Publish(arguments) => arguments.run(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod placing;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 use std::rc::Rc;
 

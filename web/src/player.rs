@@ -1,0 +1,321 @@
+//! A game or the debugger, with the requests that steer it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use trapdoor_core::drive::{Keys, Typist};
+use trapdoor_core::files::{SharedFiles, file_name};
+use trapdoor_core::recording::{Recording, Search};
+use trapdoor_core::text::printable;
+use trapdoor_core::{AboutFile, Content, Error, Options, Result, Source, refuse};
+use trapdoor_debug::Debugger;
+use trapdoor_machine::KeyWait;
+use trapdoor_machine::console::Screen;
+use trapdoor_play::saves::DataFolder;
+use trapdoor_play::{Activity, Key, Launch, Next, Session, Settings, What};
+
+use crate::debugging::Debugging;
+use crate::display::{Canvas, Display};
+use crate::exchange::{self, Download};
+use crate::frame::{Frame, wants};
+use crate::request::{Game, Request, Wanted, key_named};
+use crate::speaker::Speaker;
+
+/// The longest that a run goes without a look at the keys.
+const TIME_SLICE: Duration = Duration::from_millis(30);
+/// More than this of a frame's text is not worth reading out.
+const MOST_SAID: usize = 4 << 10;
+const MOST_PRINTOUT: usize = 16 << 20;
+
+/// All that runs behind a page.
+pub struct Player {
+    files: SharedFiles,
+    data: DataFolder,
+    clock: fn() -> Duration,
+    game: Game,
+    session: Option<Session>,
+    /// While it is open, the session stands still.
+    debugging: Option<Debugging>,
+    title: String,
+    farewell: String,
+    /// What has been put out since the last frame.
+    said: Vec<u8>,
+    toggles: Vec<u64>,
+    hushes: bool,
+    printout: Vec<u8>,
+    canvas: Canvas,
+    speaker: Speaker,
+}
+
+impl Player {
+    /// A player with no game yet. The clock may start anywhere.
+    pub fn new(files: SharedFiles, data: DataFolder, clock: fn() -> Duration) -> Self {
+        Self {
+            files,
+            data,
+            clock,
+            game: Game::default(),
+            session: None,
+            debugging: None,
+            title: String::new(),
+            farewell: String::new(),
+            said: Vec::new(),
+            toggles: Vec::new(),
+            hushes: false,
+            printout: Vec::new(),
+            canvas: Canvas::default(),
+            speaker: Speaker::new(),
+        }
+    }
+
+    /// Carries out a request, and gives its answer.
+    pub fn ask(&mut self, request: Request) -> Result<Value> {
+        match request {
+            Request::Open { game } => self.open(game)?,
+            Request::Sort { paths } => return Ok(exchange::sort(&self.files, &paths)),
+            Request::Key { key } => key_named(&key).map_or(Ok(()), |key| self.key(key))?,
+            Request::Paste { text } => return self.paste(&text).map(Value::from),
+            Request::Filter { text } => self.session()?.filter(&text),
+            Request::Highlight { place } => self.session()?.highlight(place),
+            Request::Insert { path } => self.session()?.insert_file(&path),
+            Request::Import { path } => {
+                return self.data.import(&self.files.read(&path)?).about(&path).map(Value::from);
+            }
+            Request::Replay { keys } => {
+                let Some(path) = &self.game.path else { return refuse("open a game first") };
+                let source = Source::read(&self.files, path)?;
+                return exchange::replay(&source, &self.game.options, &keys);
+            }
+            Request::Transcript => {
+                return Ok(printable(&String::from_utf8_lossy(self.session()?.text())).into());
+            }
+            Request::Items => return Ok(exchange::items(&self.data)),
+            Request::Remove { id } => self.data.remove(&exchange::item(&self.data, &id)?)?,
+            Request::Debug => self.toggle_debugger()?,
+            Request::Obey { command } => self.debugging()?.obey(&command),
+            Request::Pause => self.debugging()?.pause(),
+            Request::Mark { line } => self.debugging()?.mark(line),
+            Request::List { name } => self.debugging()?.choose(name),
+            Request::Turn { turn } => self.debugging()?.go_to_turn(turn)?,
+        }
+        Ok(Value::Null)
+    }
+
+    /// Makes a file for the visitor.
+    pub fn download(&mut self, wanted: Wanted) -> Result<Download> {
+        let title = self.title.clone();
+        Ok(match wanted {
+            Wanted::Recording => Download::new(&title, "json", self.recording()?),
+            Wanted::Printout => Download::new(&title, "txt", self.printout.clone()),
+            Wanted::Patch => Download::new(&title, "patch", self.debugging()?.debugger.patch()?),
+            Wanted::Save { id } => {
+                let item = exchange::item(&self.data, &id)?;
+                Download::new(&item.about.replace('.', " "), "save", self.data.export(&item)?)
+            }
+            Wanted::Disk { id } => {
+                let floppy = self.data.floppy_of(&exchange::item(&self.data, &id)?)?;
+                let extension = floppy.disk.image_extension();
+                Download::new(&floppy.label.name, extension, floppy.disk.to_image())
+            }
+        })
+    }
+
+    fn recording(&mut self) -> Result<String> {
+        if let Some(Ok(recording)) = self.debugging.as_ref().map(|it| it.debugger.recording()) {
+            return Ok(recording);
+        }
+        self.session()?.recording().ok_or_else(|| Error::new("the game has not begun"))?.to_json()
+    }
+
+    fn session(&mut self) -> Result<&mut Session> {
+        self.session.as_mut().ok_or_else(|| Error::new("no game is being played"))
+    }
+
+    fn debugging(&mut self) -> Result<&mut Debugging> {
+        self.debugging.as_mut().ok_or_else(|| Error::new("the debugger is not open"))
+    }
+
+    fn open(&mut self, game: Game) -> Result<()> {
+        let source = game.path.as_ref().and_then(|path| Source::read(&self.files, path).ok());
+        match source.filter(|source| matches!(source.content, Content::Recording)) {
+            Some(source) => self.open_recording(&source, &game)?,
+            None => self.open_game(&game)?,
+        }
+        self.game = game;
+        Ok(())
+    }
+
+    fn open_game(&mut self, game: &Game) -> Result<()> {
+        let seed = game.options.seed.or(Some(game.dice));
+        let launch = Launch {
+            what: game.path.clone().map_or(What::Bundled, What::Path),
+            options: Options { seed, ..game.options.clone() },
+            master: game.master.clone(),
+        };
+        let settings = Settings {
+            resume: !game.is_new,
+            new: game.is_new,
+            records: true,
+            ..Settings::default()
+        };
+        let mut session = Session::open(&launch, settings, &self.files, self.data.clone())?;
+        self.close();
+        session.begin()?;
+        (self.title, self.session) = (session.title(), Some(session));
+        Ok(())
+    }
+
+    /// Its files are looked for among all that the page has.
+    fn open_recording(&mut self, source: &Source, game: &Game) -> Result<()> {
+        let search = Search::beside(&self.files, Path::new("/recording"));
+        let recording = Recording::parse(&source.bytes).about(&source.path)?;
+        let start = recording.open(&search, &Options::default())?;
+        let start = start.map(|()| Typist::new(&self.files, Keys::default()));
+        let title = printable(&file_name(&source.path));
+        let mut debugging = Debugging::new(Debugger::at_last_event(start, &title));
+        game.turn.map_or(Ok(()), |turn| debugging.go_to_turn(turn))?;
+        self.close();
+        (self.title, self.debugging) = (title, Some(debugging));
+        Ok(())
+    }
+
+    fn close(&mut self) {
+        self.debugging = None;
+        let farewell = self.session.take().map(|mut session| match session.close() {
+            Ok(()) => "The game is saved.".into(),
+            Err(error) => error.to_string(),
+        });
+        self.farewell = farewell.unwrap_or("The debugger is closed.".into());
+    }
+
+    fn toggle_debugger(&mut self) -> Result<()> {
+        if self.debugging.is_none() {
+            let session = self.session()?;
+            let debugger = Debugger::at_last_event(session.past(), &session.title());
+            self.debugging = Some(Debugging::new(debugger));
+        } else if self.session.is_none() {
+            self.close();
+        } else {
+            self.debugging = None;
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, key: Key) -> Result<()> {
+        match (&mut self.debugging, &mut self.session) {
+            (Some(debugging), _) => debugging.key(key)?,
+            (None, Some(session)) => {
+                session.key(key);
+                // What the page asks next may be about the question that follows this one.
+                if session.is_asking() {
+                    self.play();
+                }
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn paste(&mut self, text: &str) -> Result<bool> {
+        let is_at_prompt = |session: &Session| session.wait() == Some(KeyWait::Prompt);
+        if let Some(debugging) = &mut self.debugging {
+            debugging.type_text(&text.replace("\r\n", "\n"))?;
+        } else if !self.session.as_ref().is_some_and(is_at_prompt) && exchange::is_program(text) {
+            return Ok(true);
+        } else {
+            self.session()?.paste(text);
+        }
+        Ok(false)
+    }
+
+    /// Lets the game or the debugger go on a little.
+    fn play(&mut self) -> Next {
+        if self.debugging.as_ref().is_some_and(|debugging| debugging.is_leaving) {
+            self.toggle_debugger().expect("closing it cannot fail");
+        }
+        let next = match (&mut self.debugging, &mut self.session) {
+            (Some(debugging), _) if debugging.is_running() => {
+                debugging.advance();
+                self.said.append(&mut debugging.debugger.printed);
+                if debugging.is_running() { Next::Busy } else { Next::Input }
+            }
+            (None, Some(session)) => {
+                let progress = session.advance((self.clock)());
+                if progress.hushes {
+                    (self.hushes, self.toggles) = (true, Vec::new());
+                }
+                self.toggles.extend(progress.output.speaker);
+                self.said.extend(progress.recap.into_iter().flatten().chain(progress.output.text));
+                self.printout.extend(progress.output.printer);
+                self.printout.truncate(MOST_PRINTOUT);
+                progress.next
+            }
+            _ => Next::Input,
+        };
+        self.said.drain(..self.said.len().saturating_sub(MOST_SAID));
+        if next == Next::Quit {
+            self.close();
+        }
+        next
+    }
+
+    /// Runs until it is time to draw, and gives what is to be drawn.
+    pub fn advance(&mut self) -> Frame {
+        let (deadline, mut next) = ((self.clock)() + TIME_SLICE, self.play());
+        while next == Next::Busy && (self.clock)() < deadline {
+            next = self.play();
+        }
+        let (frame, screen) = self.view();
+        Frame {
+            pause: match next {
+                Next::Busy => Some(0),
+                Next::Sleep(pause) => Some(pause.as_millis() as u64),
+                Next::Input | Next::Quit => None,
+            },
+            title: self.title.clone(),
+            display: screen.as_ref().map(Display::of),
+            picture: screen.and_then(|screen| self.canvas.redraw(&screen)),
+            has_printout: !self.printout.is_empty(),
+            said: printable(&String::from_utf8_lossy(&std::mem::take(&mut self.said))),
+            sound: self.speaker.samples(&std::mem::take(&mut self.toggles)),
+            hushes: std::mem::take(&mut self.hushes),
+            ..frame
+        }
+    }
+
+    fn view(&mut self) -> (Frame, Option<Screen>) {
+        match (&mut self.debugging, &self.session) {
+            (Some(debugging), _) => {
+                let frame = Frame {
+                    place: self.title.clone(),
+                    wants: wants(debugging.debugger.wait()),
+                    is_busy: debugging.is_running(),
+                    debugger: Some(debugging.view()),
+                    ..Frame::default()
+                };
+                (frame, Some(debugging.debugger.screen()))
+            }
+            (None, Some(session)) => {
+                self.title = session.adventure();
+                let frame = Frame {
+                    place: session.place(),
+                    status: session.status(),
+                    wants: match session.activity() {
+                        Activity::More => "key",
+                        _ => wants(session.wait()),
+                    },
+                    is_busy: session.activity() == Activity::Busy,
+                    has_typed: session.line().is_some_and(|line| !line.text.is_empty()),
+                    question: session.question(),
+                    side: session.side(),
+                    ..Frame::default()
+                };
+                (frame, Some(session.screen()))
+            }
+            (None, None) => {
+                (Frame { farewell: Some(self.farewell.clone()), ..Frame::default() }, None)
+            }
+        }
+    }
+}
