@@ -2,10 +2,8 @@
 
 pub mod chart;
 mod grid;
-mod growing;
 mod piece;
 mod whole;
 
 pub use grid::{Cell, Direction, Link};
-pub use growing::lay_out;
 pub use whole::lay_out_whole;

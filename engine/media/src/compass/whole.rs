@@ -10,7 +10,7 @@ const NEAR: i32 = 3;
 
 /// A cell for each of `count` rooms, with the top row and the left column at 0.
 ///
-/// It is tidier than [`lay_out`](super::lay_out), but one more room may change all of it.
+/// One more room may change all of it.
 pub fn lay_out_whole(count: usize, links: &[Link]) -> Vec<Cell> {
     let links: Vec<Link> = links.iter().copied().filter(|link| link.is_among(count)).collect();
     let (trusted, mut pieces) = (trusted(&links), Vec::<Piece>::new());
