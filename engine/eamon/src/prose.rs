@@ -44,7 +44,7 @@ impl Prose {
             }
         }
         // INPUT cannot read a quote, so later programs keep @ in its place.
-        if joined.matches('@').count() % 2 == 0 {
+        if joined.matches('@').count().is_multiple_of(2) {
             joined = joined.replace('@', "\"");
         }
         printable(&joined.replace(ANY_NAME, "ADVENTURER"))

@@ -7,41 +7,17 @@ use trapdoor_core::files::{self, SharedFiles};
 use trapdoor_core::{Content, Error, Result};
 use trapdoor_eamon::library::Entry;
 
+use crate::explore::{Proof, Report};
+
 const REPORT: &str = "report.json";
 
 #[derive(Default)]
-pub(super) struct Explored(Vec<Report>);
+pub(super) struct Explored(Vec<Filed>);
 
-/// As much of a report as a page shows.
-#[derive(Deserialize)]
-pub(super) struct Report {
-    sha256: String,
-    title: Option<String>,
-    pub turns: u64,
-    pub crashes: Vec<Crash>,
-    pub home: Option<Run>,
-    pub rooms_reached: Option<usize>,
-    pub rooms: Option<usize>,
-    /// Where it was read from.
-    #[serde(skip)]
+/// A report, and where it was read from.
+pub(super) struct Filed {
+    pub report: Report,
     path: PathBuf,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Crash {
-    pub program: Option<String>,
-    pub line: Option<u32>,
-    pub message: String,
-    pub statement: Option<String>,
-    #[serde(flatten)]
-    pub run: Run,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Run {
-    #[serde(default)]
-    pub commands: Vec<String>,
-    recording: Option<PathBuf>,
 }
 
 /// What `--json` prints for a folder, or any one report.
@@ -49,7 +25,7 @@ pub(super) struct Run {
 #[serde(untagged)]
 enum Reports {
     Several { games: Vec<Report> },
-    One(Report),
+    One(Box<Report>),
 }
 
 impl Explored {
@@ -61,13 +37,14 @@ impl Explored {
             let text = trapdoor_core::text::decode(&location.read()?).into_owned();
             let read = match serde_json::from_str(&text) {
                 Ok(Reports::Several { games }) => games,
-                Ok(Reports::One(report)) => vec![report],
+                Ok(Reports::One(report)) => vec![*report],
                 Err(_) => {
                     return Err(Error::file(location.path(), "not a report of `trapdoor explore`"));
                 }
             };
-            reports
-                .extend(read.into_iter().map(|it| Report { path: location.path().into(), ..it }));
+            reports.extend(
+                read.into_iter().map(|report| Filed { report, path: location.path().into() }),
+            );
         }
         if reports.is_empty() {
             return Err(Error::file(
@@ -79,20 +56,21 @@ impl Explored {
     }
 
     /// That of the game which starts from the disk with this id.
-    pub fn of(&self, id: &str, first: &Entry) -> Option<&Report> {
+    pub fn of(&self, id: &str, first: &Entry) -> Option<&Filed> {
         // A ProDOS volume has one id for all its adventures.
         let is_titled = |report: &Report| {
-            let title = report.title.as_deref().unwrap_or("");
-            first.folder.is_none() || title.to_uppercase().contains(&first.title.to_uppercase())
+            first.folder.is_none()
+                || report.title.to_uppercase().contains(&first.title.to_uppercase())
         };
-        self.0.iter().filter(|it| it.sha256 == id && is_titled(it)).max_by_key(|it| it.turns)
+        let fitting = self.0.iter().filter(|it| it.report.sha256 == id && is_titled(&it.report));
+        fitting.max_by_key(|it| it.report.turns)
     }
 }
 
-impl Report {
+impl Filed {
     /// A run's recording. A report names the file, so whatever else that is stays unpublished.
-    pub fn recording(&self, files: &SharedFiles, run: &Run) -> Option<Vec<u8>> {
-        let named = run.recording.as_deref()?;
+    pub fn recording(&self, files: &SharedFiles, run: &Proof) -> Option<Vec<u8>> {
+        let named = Path::new(run.recording.as_deref()?);
         let beside = self.path.with_file_name("").join(named);
         let bytes = files.read(&beside).or_else(|_| files.read(named)).ok()?;
         matches!(Content::of(named, &bytes), Content::Recording).then_some(bytes)

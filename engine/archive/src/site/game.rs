@@ -8,7 +8,7 @@ use trapdoor_eamon::library::{Entry, Listed};
 use trapdoor_machine::console::Screen;
 use trapdoor_media::picture::{Blink, Monitor, Picture};
 
-use super::explored::Report;
+use super::explored::Filed;
 use super::html::portable;
 use super::{Contents, Site};
 use crate::map::Map;
@@ -29,7 +29,7 @@ pub(super) struct Game<'a> {
 pub(super) struct Edition<'a> {
     pub first: &'a Entry,
     pub disks: Vec<Download>,
-    pub report: Option<&'a Report>,
+    pub report: Option<&'a Filed>,
 }
 
 pub(super) struct Download {

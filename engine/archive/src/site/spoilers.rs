@@ -2,10 +2,11 @@
 
 use trapdoor_core::text::counted;
 
-use super::explored::{Crash, Report, Run};
+use super::explored::Filed;
 use super::game::{Edition, Game};
 use super::html::{self, Text, encoded};
 use super::{Contents, Site};
+use crate::explore::{Crash, Proof};
 
 /// A longer way to a bug is left to its recording.
 const MOST_COMMANDS: usize = 30;
@@ -50,9 +51,8 @@ impl Game<'_> {
             html += "<h2>Known bugs</h2>\n";
         }
         for (index, edition) in self.editions.iter().enumerate() {
-            if let Some(report) = edition.report {
-                let mut findings =
-                    Findings { site, game: self, report, own, is_listed: index == 0 };
+            if let Some(filed) = edition.report {
+                let mut findings = Findings { site, game: self, filed, own, is_listed: index == 0 };
                 html += &findings.html(edition);
             }
         }
@@ -124,7 +124,7 @@ fn listing(programs: &[(String, Vec<(u16, String)>)]) -> String {
 struct Findings<'a> {
     site: &'a Site<'a>,
     game: &'a Game<'a>,
-    report: &'a Report,
+    filed: &'a Filed,
     own: &'a mut Contents,
     /// Whether the listing is of this edition.
     is_listed: bool,
@@ -132,15 +132,13 @@ struct Findings<'a> {
 
 impl Findings<'_> {
     fn html(&mut self, edition: &Edition) -> String {
-        let report = self.report;
+        let report = &self.filed.report;
         let heading = match self.game.editions.len() {
             1 => String::new(),
             _ => format!("<h3>{}</h3>\n", Text(edition.name())),
         };
-        let rooms = report
-            .rooms_reached
-            .zip(report.rooms)
-            .map(|(reached, all)| format!(" reached {reached} of {all} rooms and"));
+        let rooms =
+            report.rooms.map(|all| format!(" reached {} of {all} rooms and", report.rooms_reached));
         let found = if report.crashes.is_empty() {
             "no bug".into()
         } else {
@@ -159,7 +157,7 @@ impl Findings<'_> {
     }
 
     fn bug(&mut self, crash: &Crash) -> String {
-        let program = crash.program.as_deref().unwrap_or("").rsplit('/').next().unwrap_or("");
+        let program = crash.program.rsplit('/').next().unwrap_or("");
         let place = match crash.line {
             Some(line) if self.is_listed => {
                 format!(
@@ -172,7 +170,9 @@ impl Findings<'_> {
             None => Text(program).to_string(),
         };
         let statement = crash.statement.as_deref().map(|text| format!("<pre>{}</pre>", Text(text)));
-        let commands = &crash.run.commands;
+        let typed = crash.proof.commands.iter();
+        let commands: Vec<_> =
+            typed.map(|it| if it.trim().is_empty() { "(nothing)" } else { it }).collect();
         let way = match commands.len() {
             0 => String::new(),
             1..=MOST_COMMANDS => format!("After <code>{}</code>. ", Text(commands.join(", "))),
@@ -182,12 +182,12 @@ impl Findings<'_> {
             "<li><p><strong>{}</strong> in {place}</p>{}<p>{way}{}</p></li>\n",
             Text(&crash.message),
             statement.unwrap_or_default(),
-            self.links(&crash.run, "it happen")
+            self.links(&crash.proof, "it happen")
         )
     }
 
-    fn links(&mut self, run: &Run, what: &str) -> String {
-        let Some(recording) = self.report.recording(self.site.files, run) else {
+    fn links(&mut self, run: &Proof, what: &str) -> String {
+        let Some(recording) = self.filed.recording(self.site.files, run) else {
             return String::new();
         };
         let name = format!(

@@ -5,6 +5,7 @@ use trapdoor_machine::disk::Disk;
 use trapdoor_machine::disk::dos33::{self, FileType, Name};
 
 use super::*;
+use crate::explore::{Crash, Kind, Proof, Report};
 
 const HOSTILE: &str = "<script>&";
 
@@ -83,9 +84,13 @@ fn guests_text_stays_text_and_no_local_path_appears() {
 fn a_report_adds_its_bugs_but_no_file_that_is_not_a_recording() {
     let disk = adventure("EAMON ADVENTURE #9", "THE PIT");
     let with_report = |id: &str| {
-        let crash = serde_json::json!({ "program": "THE PIT", "line": 10, "message": HOSTILE, "recording": "../notes" });
-        let report =
-            serde_json::json!({ "sha256": id, "turns": 5, "crashes": [crash] }).to_string();
+        let proof =
+            Proof { character: None, commands: Vec::new(), recording: Some("../notes".into()) };
+        let (program, message) = ("THE PIT".into(), HOSTILE.into());
+        let crash =
+            Crash { kind: Kind::Error, program, line: Some(10), message, statement: None, proof };
+        let report = Report { sha256: id.into(), crashes: vec![crash], ..Report::default() };
+        let report = serde_json::to_string(&report).unwrap();
         let files = vec![
             ("/private/disks/a.dsk", disk.to_image()),
             ("/private/out/report.json", report.into()),

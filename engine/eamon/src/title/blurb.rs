@@ -77,7 +77,8 @@ fn story(program: &Program) -> Option<String> {
             break;
         }
     }
-    (!story.is_empty()).then(|| cut(&story))
+    (!story.is_empty())
+        .then(|| cut(&story.replace(" . ", ". ").replace(" , ", ", ").replace(" ! ", "! ")))
 }
 
 /// Some authors leave a blank row after every row, so one ends a paragraph only after a full stop or a heading.
