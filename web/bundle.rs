@@ -7,8 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -30,8 +29,7 @@ pub fn write() -> Result<()> {
         .omit_default_module_path(true)
         .remove_producers_section(true)
         .generate_output()?;
-    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-    packer.write_all(&bound.wasm_mut().emit_wasm())?;
+    let engine = as_text(&packed(&bound.wasm_mut().emit_wasm())?);
 
     let style = source("theme.css")? + &source("player.css")?;
     let (check, script) = (source("check.js")?, linked("main.js", &mut Vec::new())?);
@@ -43,7 +41,7 @@ pub fn write() -> Result<()> {
         ("{{check}}", check),
         ("{{script}}", script),
         ("{{worker}}", bound.js().to_owned() + &linked("worker/main.js", &mut Vec::new())?),
-        ("{{engine}}", BASE64_STANDARD.encode(packer.finish()?)),
+        ("{{engine}}", engine),
     ];
     let fill = |page: String, (mark, text): &(&str, String)| page.replacen(mark, text, 1);
     Ok(fs::write(out.join("play.html"), parts.iter().fold(source("play.html")?, fill))?)
@@ -72,6 +70,26 @@ fn compile(out: &Path) -> Result<PathBuf> {
         return Err(format!("{cause}; it needs `rustup target add {TARGET}`").into());
     }
     Ok(folder.join(TARGET).join(PROFILE).join("trapdoor_web.wasm"))
+}
+
+/// A .lzma file, with the properties that page/worker/lzma.js knows. In gzip, a page would be well over 2 MB.
+fn packed(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, nice_len: 273, ..LzmaOptions::with_preset(6) };
+    let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    packer.write_all(bytes)?;
+    Ok(packer.finish()?)
+}
+
+/// Each 13 bits, lowest first, as two of the 91 characters from `#` to `~` without `<`.
+fn as_text(bytes: &[u8]) -> String {
+    let digits: Vec<char> = ('#'..='~').filter(|&digit| digit != '<').collect();
+    let byte = |index: usize| bytes.get(index).map_or(0, |&byte| usize::from(byte));
+    let pair = |bit: usize| {
+        let bits = (0..3).rfold(0, |bits, index| bits << 8 | byte(bit / 8 + index));
+        let value = bits >> (bit % 8) & 0x1FFF;
+        [digits[value % digits.len()], digits[value / digits.len()]]
+    };
+    (0..bytes.len() * 8).step_by(13).flat_map(pair).collect()
 }
 
 /// A browser hashes a script with its line ends made plain.

@@ -31,16 +31,23 @@ pub(crate) struct Debugging {
     /// The one that the page has.
     sent: Option<Rc<Listing>>,
     pub is_leaving: bool,
+    /// Whether it has been given keys or a disk of its own.
+    has_input: bool,
 }
 
 impl Debugging {
     pub(crate) fn new(debugger: Debugger) -> Self {
-        let (log, chosen, sent, plays, is_leaving) = Default::default();
-        Self { debugger, mode: Mode::Running, plays, log, chosen, sent, is_leaving }
+        let (log, chosen, sent, plays, is_leaving, has_input) = Default::default();
+        Self { debugger, mode: Mode::Running, plays, log, chosen, sent, is_leaving, has_input }
     }
 
     pub(crate) fn is_running(&self) -> bool {
         self.mode == Mode::Running
+    }
+
+    /// Whether its run is no longer the one that it was opened on.
+    pub(crate) fn has_diverged(&self) -> bool {
+        self.has_input || self.debugger.patch().is_ok_and(|patch| !patch.is_empty())
     }
 
     /// Goes a little further.
@@ -71,7 +78,7 @@ impl Debugging {
         match self.debugger.obey(command) {
             Ok(Reply::Rows(rows)) => self.log.extend(rows),
             Ok(Reply::Moving) => (self.mode, self.plays) = (Mode::Running, true),
-            Ok(Reply::Queued) => {}
+            Ok(Reply::Queued) => self.has_input = true,
             Ok(Reply::Quit) => self.is_leaving = true,
             Err(error) => self.log.push(format!("error: {error}")),
         }
@@ -87,7 +94,7 @@ impl Debugging {
             self.debugger.obey("forget")?;
             self.obey("continue");
         }
-        self.mode = Mode::Running;
+        (self.mode, self.has_input) = (Mode::Running, true);
         self.debugger.type_keys(text)
     }
 

@@ -121,11 +121,17 @@ impl Player {
         })
     }
 
-    fn recording(&mut self) -> Result<String> {
-        if let Some(Ok(recording)) = self.debugging.as_ref().map(|it| it.debugger.recording()) {
-            return Ok(recording);
+    /// The debugger's own recording holds whole disks, so it is taken only where it differs.
+    fn recording(&self) -> Result<Vec<u8>> {
+        let unbegun = || Error::new("the game has not begun");
+        match (&self.debugging, &self.session, &self.game.path) {
+            (Some(it), ..) if it.has_diverged() => it.debugger.recording().map(Vec::from),
+            (_, Some(session), _) => {
+                session.recording().ok_or_else(unbegun)?.to_json().map(Vec::from)
+            }
+            (Some(_), None, Some(path)) => Ok(Source::read(&self.files, path)?.bytes),
+            _ => Err(unbegun()),
         }
-        self.session()?.recording().ok_or_else(|| Error::new("the game has not begun"))?.to_json()
     }
 
     fn session(&mut self) -> Result<&mut Session> {
@@ -161,7 +167,8 @@ impl Player {
         };
         let mut session = Session::open(&launch, settings, &self.files, self.data.clone())?;
         self.close();
-        session.begin()?;
+        self.printout.clear();
+        session.begin().inspect_err(|error| self.farewell = error.to_string())?;
         (self.title, self.session) = (session.title(), Some(session));
         Ok(())
     }

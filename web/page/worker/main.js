@@ -1,6 +1,6 @@
 // The worker's loop: read the saves, do what the page asks, run for a moment, write the saves, and only then show it.
+import { fromBase91, unpackLzma } from "./lzma.js";
 import { Opener } from "./opening.js";
-import { unpack } from "./packing.js";
 import { stockShelf, trapdoorFiles } from "./shelf.js";
 import { Overtaken, readSaves, trapdoorStore, writeSaves } from "./storage.js";
 
@@ -43,8 +43,7 @@ async function answer(opener, { id, name, fields }) {
 
 /** @param {Setup} setup */
 async function run(setup) {
-  const [engine] = await Promise.all([unpack(setup.engine), readSaves()]);
-  await wasm_bindgen({ module_or_path: await engine.arrayBuffer() });
+  await Promise.all([readSaves(), wasm_bindgen({ module_or_path: unpackLzma(fromBase91(setup.engine)) })]);
   stockShelf(setup);
   const host = new wasm_bindgen.Host();
   const opener = new Opener(host, setup);
