@@ -75,3 +75,31 @@ fn a_folder_that_was_known_by_all_its_files_keeps_its_game_though_more_have_come
     assert_has(&cluttered().play(&["adder", "--new"], ""), &["KEPT 40"]);
     assert_has(&cluttered().play(&["replay", "adder.json"], ""), &["TOTAL 40"]);
 }
+
+#[test]
+fn a_recording_of_version_2_replays_with_its_patch_its_edit_and_its_dice() {
+    let replayed = fixture("recording-v2").play(&["replay", "share.json"], "");
+    assert_has(&replayed, &["EACH GETS 12\nLUCK 246", "EACH HAS 4\nLUCK 422"]);
+}
+
+#[test]
+fn a_patch_of_version_1_makes_each_kind_of_change() {
+    let sandbox = fixture("patch-v1");
+    for (name, content) in [("notes.txt", "ONE\nTWO\n"), ("spare.txt", "X\n"), ("code", "\x01\x02")]
+    {
+        sandbox.write(name, content);
+    }
+    for command in [
+        "disk new old.dsk",
+        "disk put old.dsk share.bas notes.txt spare.txt --in-place",
+        "disk put old.dsk code --type B --address 768 --in-place",
+        "patch old.dsk share.patch -o new.dsk",
+    ] {
+        sandbox.play(&Vec::from_iter(command.split(' ')), "");
+    }
+    let report = sandbox.run(&["diff", "old.dsk", "new.dsk"], "").stdout;
+    let changes = ["1 byte changed", "+ line 2: 2", "NOT N", "old.dsk: SPARE", "new.dsk: TALES"];
+    assert_has(&String::from_utf8_lossy(&report), &changes);
+    let record = ["disk", "get", "new.dsk", "TALES", "--record", "1"];
+    assert_eq!(sandbox.play(&record, ""), "\"A TALE\"\n");
+}

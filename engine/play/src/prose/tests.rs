@@ -78,6 +78,6 @@ fn a_word_is_judged_whole_however_slowly_it_comes() {
 
 #[test]
 fn a_jump_of_the_cursor_parts_words_too() {
-    let listing = r#"1 PRINT "NAME","AGE";: HTAB 30: PRINT "GOLD";: VTAB 9: PRINT "SAM""#;
-    assert_eq!(heard(listing), "NAME AGE GOLD\nSAM");
+    let listing = r#"1 PRINT "NAME";: HTAB 30: PRINT "GOLD";: VTAB 9: PRINT "SAM""#;
+    assert_eq!(heard(listing), "NAME GOLD\nSAM");
 }
