@@ -46,12 +46,12 @@ impl Game {
     }
 
     /// What Tab completes.
-    pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
+    pub(crate) fn vocabulary<'a>(&self, printed: &'a [u8]) -> Vocabulary<'a> {
         let apple = self.driver().guest.apple();
         Vocabulary {
             verbs: apple.map(hero::verbs).unwrap_or_default(),
             things: apple.map(hero::things).unwrap_or_default(),
-            printed: self.scrollback.recent(),
+            printed,
             is_basic: self.driver().is_at_prompt(),
         }
     }

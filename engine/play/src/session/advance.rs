@@ -20,6 +20,8 @@ const STEPS_PER_CALL: u64 = 20_000;
 const STEPS_PER_KEY: u64 = 500;
 /// While keys are waiting, a prompt is passed without a save if there was one this recently.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// About a hundred turns.
+const LINES_TO_COMPLETE_FROM: usize = 1000;
 /// A program that has only polled the keyboard for this long is left to stand until a key comes.
 const LONGEST_POLL: Duration = Duration::from_secs(120);
 
@@ -164,7 +166,8 @@ impl Session {
         let (is_apple, is_basic) =
             (driver.guest.apple().is_some(), driver.dialogue.is_at_basic_prompt);
         if self.typing.needs_vocabulary() {
-            self.typing.complete_from(&self.game.vocabulary());
+            let printed = self.last_lines(LINES_TO_COMPLETE_FROM);
+            self.typing.complete_from(&self.game.vocabulary(&printed));
         }
         if let Some(code) =
             self.typing.take(Context { wait, is_apple, is_basic }, &mut self.game.typed_lines)

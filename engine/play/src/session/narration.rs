@@ -44,8 +44,13 @@ impl Session {
 
     /// The last lines that had been printed at the moment that the game has gone to.
     pub(super) fn recap(&mut self, lines: usize) -> Vec<u8> {
-        let (driver, text) = (self.game.driver(), self.game.scrollback.last_lines(lines));
         self.narration.has_told_of_picture = false;
+        self.last_lines(lines)
+    }
+
+    /// With their words apart.
+    pub(super) fn last_lines(&mut self, lines: usize) -> Vec<u8> {
+        let (driver, text) = (self.game.driver(), self.game.scrollback.last_lines(lines));
         match driver.guest.apple() {
             Some(apple) => {
                 self.narration.prose.retell(text, apple.apple().columns().into(), driver)

@@ -99,3 +99,11 @@ fn a_key_that_a_pause_left_in_the_line_can_be_erased_and_the_command_undone() {
     assert!(typed(&mut session, "b\x01a\n").contains("GOT AB"));
     assert!(typed(&mut session, "\x1a").trim_end().ends_with("WHAT?"));
 }
+
+#[test]
+fn tab_completes_a_word_that_the_margin_joined_to_the_next() {
+    let text = format!("{:>40}THERE", "A TALL TOWER AND A WIDE RIVER");
+    let mut session = open(&Rc::default(), &format!("10 PRINT \"{text}\": INPUT A$"));
+    typed(&mut session, "cross ri\t");
+    assert_eq!(session.line().unwrap().text, "CROSS RIVER");
+}
