@@ -10,7 +10,7 @@ use trapdoor_core::files::find;
 use trapdoor_core::text::counted;
 use trapdoor_core::{AboutFile, Result};
 
-use trapdoor_eamon::library::Series;
+use trapdoor_eamon::library::{Library, Series};
 
 use super::report::{in_parallel, print_json, print_lines};
 use crate::host::{self, Expected, Originals};
@@ -42,10 +42,11 @@ impl Arguments {
             Originals::default().check(path, Expected::Signature(start.as_bytes()))?;
         }
         let files = host::files();
+        let library = Library::under(&files, &self.folder)?;
         let reports = in_parallel(&find(&files, &self.folder)?, |file| {
-            Report::of(&files, file, self.html.is_some())
+            Report::of(&files, &library, file, self.html.is_some())
         });
-        let survey = Survey::new(reports);
+        let survey = Survey::new(reports, &library);
         for &(path, write, _) in tables.iter().flatten() {
             let mut file = BufWriter::new(File::create(path).about(path)?);
             write(&survey, &mut file).and_then(|()| file.flush()).about(path)?;

@@ -23,5 +23,5 @@ pub mod world;
 pub use entrance::{Adventure, Role, read_master};
 pub use merge::merge;
 pub use policy::{DiskSupply, Policy};
-pub use scripted::start;
+pub use scripted::{start, start_among};
 pub use whereabouts::{Fate, Outing, Venue, Whereabouts};

@@ -22,14 +22,25 @@ pub fn start(
     master: Option<&Path>,
     keys: Keys,
 ) -> Result<Start<Typist<Policy>>> {
+    let nearby = Nearby::beside(&source.files, Some(&source.files.lasting(&source.path)));
+    start_among(nearby, source, options, master, keys)
+}
+
+/// The same, for a caller that knows which other disks are at hand.
+pub fn start_among(
+    nearby: Nearby,
+    source: &Source,
+    options: &Options,
+    master: Option<&Path>,
+    keys: Keys,
+) -> Result<Start<Typist<Policy>>> {
     let files = &source.files;
     let master = master.map(|path| read_master(files, path)).transpose()?;
     let Content::AppleDisk(disk) = &source.content else {
         return replay::start(source, options, keys);
     };
     let floppy = Floppy::of_image(files, &source.path, disk.clone());
-    let (label, nearby) =
-        (floppy.label.clone(), Nearby::beside(files, floppy.label.image.as_deref()));
+    let label = floppy.label.clone();
     let (first, swapped) = (floppy.clone(), keys.clone());
     let (mut start, whereabouts) = match Role::for_run(floppy, options.run.as_deref(), &nearby)? {
         Role::Adventure(adventure) => {

@@ -91,3 +91,16 @@ fn lost_sectors_are_a_note_in_a_survey() {
     );
     assert_has(&text_of(&sandbox, 0, &["survey", "a.dsk"]), &["0 damaged"]);
 }
+
+#[test]
+fn a_first_disk_with_no_rooms_is_mapped_from_the_second_beside_it() {
+    let sandbox = Sandbox::new();
+    let first =
+        [("EAMON ADVENTURE #9A", &b"10 END"[..]), ("PIT", b"10 END"), ("EAMON.NAME", b"PIT\n")];
+    make_disk(&sandbox, "a.dsk", &first);
+    assert_has(&sandbox.error(&["map", "a.dsk"]), &["put them beside this one"]);
+    make_adventure(&sandbox, "b.dsk", "EAMON ADVENTURE #9B");
+    let map = json_of(&sandbox, &["map", "a.dsk", "--json"]);
+    assert_eq!(column(&map["rooms"], "number"), [1, 2, 3]);
+    assert_has(&map["warnings"].to_string(), &["read from b.dsk"]);
+}

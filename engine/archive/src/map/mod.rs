@@ -47,7 +47,7 @@ impl Map {
         let alone = World::of_disks(&[image.disk()], entry.folder.as_deref());
         let mut others = Vec::new();
         if entry.number.is_some() && !alone.as_ref().is_ok_and(|it| it.warnings.is_empty()) {
-            let nearby = Nearby::beside(files, Some(&image.path));
+            let nearby = Nearby::beside(files, Some(&files.lasting(&image.path)));
             for other in nearby.library().set(&entry).into_iter().filter(|it| it.part != entry.part)
             {
                 others.push((other.file_name(), Floppy::read(files, &other.path)?.disk));

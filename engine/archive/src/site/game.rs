@@ -55,7 +55,10 @@ impl<'a> Game<'a> {
         // The banner has the title, but a picture is better, and a ProDOS volume greets for all its games alike.
         let banner =
             first.folder.is_none().then(|| survey::greet(disks[0])).flatten().map(|it| it.1);
-        let opening = first.starts.then(|| survey::opening_screen(site.files, first)).flatten();
+        let opening = first
+            .starts
+            .then(|| survey::opening_screen(site.library.around(site.files, first), first))
+            .flatten();
         let merit = |screen: &Screen| {
             (screen.graphics.is_some(), screen.text().split_whitespace().count() > 8)
         };

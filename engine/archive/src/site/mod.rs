@@ -45,18 +45,21 @@ struct Site<'a> {
     files: &'a SharedFiles,
     folder: &'a Path,
     settings: &'a Settings,
+    library: Library,
     explored: Explored,
 }
 
 /// The pages for the disks in a folder or .zip file. None of them tells where that is.
 pub fn pages(files: &SharedFiles, folder: &Path, settings: &Settings) -> Result<Contents> {
     let explored = settings.explored.as_deref().map(|path| Explored::read(files, path));
-    let site =
-        Site { files, folder, settings, explored: explored.transpose()?.unwrap_or_default() };
+    let explored = explored.transpose()?.unwrap_or_default();
     let mut library = Library::under(files, folder)?;
     // The player does not shelve hidden files.
-    library.entries.retain(|entry| !format!("/{}", site.relative(&entry.path)).contains("/."));
+    library
+        .entries
+        .retain(|entry| !format!("/{}", relative(files, folder, &entry.path)).contains("/."));
     let games = with_slugs(everything(&library));
+    let site = Site { files, folder, settings, library, explored };
 
     let made = files.map_many(&games, |(slug, listed)| {
         Some(Game::read(&site, slug, listed).map(|game| (game.was_explored(), game.files(&site))))
@@ -73,7 +76,7 @@ pub fn pages(files: &SharedFiles, folder: &Path, settings: &Settings) -> Result<
             "none of these reports is of a disk that is being published",
         ));
     }
-    let hall = library.masters().first().and_then(|master| game::greeting(files, master));
+    let hall = site.library.masters().first().and_then(|master| game::greeting(files, master));
     contents.insert("index.html".into(), catalogue::page(&site, &games, hall.is_some()).into());
     contents.extend(hall.map(|screen| ("hall.png".into(), game::png(&screen))));
     contents.insert("catalogue.css".into(), include_str!("catalogue.css").into());
@@ -82,24 +85,24 @@ pub fn pages(files: &SharedFiles, folder: &Path, settings: &Settings) -> Result<
 }
 
 impl Site<'_> {
-    /// Where an image is in the folder, with `/` between the parts.
-    fn relative(&self, image: &Path) -> String {
-        let (image, folder) = (self.files.absolute(image), self.files.absolute(self.folder));
-        let inside = image.strip_prefix(folder).ok().filter(|rest| rest.file_name().is_some());
-        let parts = inside.unwrap_or(Path::new(image.file_name().unwrap_or_default())).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-    }
-
     /// The link that plays a game, from the top of the site.
     fn play_link(&self, first: &Entry) -> String {
         let run =
             first.folder.as_deref().map(|folder| format!("&amp;run={}", html::encoded(folder)));
         format!(
             "play.html#disk={}{}",
-            html::encoded(&self.relative(&first.path)),
+            html::encoded(&relative(self.files, self.folder, &first.path)),
             run.unwrap_or_default()
         )
     }
+}
+
+/// Where an image is in the folder, with `/` between the parts.
+fn relative(files: &SharedFiles, folder: &Path, image: &Path) -> String {
+    let (image, folder) = (files.absolute(image), files.absolute(folder));
+    let inside = image.strip_prefix(folder).ok().filter(|rest| rest.file_name().is_some());
+    let parts = inside.unwrap_or(Path::new(image.file_name().unwrap_or_default())).iter();
+    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// The adventures, and then each disk that belongs to none, under the name of its image.

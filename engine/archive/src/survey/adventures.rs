@@ -37,9 +37,8 @@ struct Edition {
 }
 
 /// Gathers the images, and tells each its adventure and what the others show of its number.
-pub(super) fn gather(images: &mut [Report]) -> Vec<Adventure> {
-    let entries = images.iter_mut().flat_map(|image| std::mem::take(&mut image.entries)).collect();
-    let listed = Library { entries }.catalogue();
+pub(super) fn gather(images: &mut [Report], library: &Library) -> Vec<Adventure> {
+    let listed = library.catalogue();
     let mut places = HashMap::new();
     for (index, adventure) in listed.iter().enumerate() {
         for disk in adventure.editions.iter().flat_map(|edition| &edition.disks) {

@@ -22,7 +22,7 @@ pub(crate) use smoke::{greet, opening_screen};
 pub use table::write_csv;
 
 use super::opened::{Opened, bad_image};
-use trapdoor_eamon::library::Entry;
+use trapdoor_eamon::library::Library;
 use trapdoor_eamon::synonyms::{self, Synonym};
 use trapdoor_eamon::title::Title;
 use trapdoor_media::picture::{Blink, Monitor, Picture};
@@ -83,8 +83,7 @@ pub struct Report {
     pub smoke: Option<Smoke>,
     /// An index into the survey's groups.
     pub group: Option<usize>,
-    #[serde(skip)]
-    entries: Vec<Entry>,
+
     #[serde(skip)]
     files_digest: Option<[u8; 32]>,
     /// The screen at the end of the smoke run, as a PNG file.
@@ -94,7 +93,7 @@ pub struct Report {
 
 impl Survey {
     /// Groups the images that have the same files, and those of the same adventure.
-    pub fn new(mut images: Vec<Report>) -> Self {
+    pub fn new(mut images: Vec<Report>, library: &Library) -> Self {
         let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, image) in images.iter().enumerate() {
             if let Some(digest) = image.files_digest {
@@ -110,20 +109,27 @@ impl Survey {
                 groups[group].push(images[index].path.clone());
             }
         }
-        Self { adventures: adventures::gather(&mut images), images, groups }
+        Self { adventures: adventures::gather(&mut images, library), images, groups }
     }
 }
 
 impl Report {
-    /// Examines a file. `None` if neither its content nor its name is an image's.
-    pub fn of(files: &SharedFiles, location: &Location, with_picture: bool) -> Option<Self> {
+    /// Examines a file of a library. `None` if neither its content nor its name is an image's.
+    pub fn of(
+        files: &SharedFiles,
+        library: &Library,
+        location: &Location,
+        with_picture: bool,
+    ) -> Option<Self> {
         let path = location.path();
         let mut report = Self { path: path.to_string_lossy().into_owned(), ..Self::default() };
         let failure = match location.read() {
             Ok(bytes) => {
                 report.sha256 = Some(sha256(&bytes));
                 match Opened::read(path, &bytes) {
-                    Ok(opened) => return Some(report.describing(files, &opened, with_picture)),
+                    Ok(opened) => {
+                        return Some(report.describing(files, library, &opened, with_picture));
+                    }
                     Err(ImageError::Empty | ImageError::Unknown) if !is_named_as_image(path) => {
                         return None;
                     }
@@ -136,7 +142,13 @@ impl Report {
         Some(Self { damage: vec![bad_image(failure)], ..report })
     }
 
-    fn describing(mut self, files: &SharedFiles, opened: &Opened, with_picture: bool) -> Self {
+    fn describing(
+        mut self,
+        files: &SharedFiles,
+        library: &Library,
+        opened: &Opened,
+        with_picture: bool,
+    ) -> Self {
         let (disk, inventory) = (opened.disk(), &opened.inventory);
         self.files = inventory.files().count();
         for (file, program) in opened.programs() {
@@ -144,8 +156,8 @@ impl Report {
             self.synonyms.extend(program.applesoft().into_iter().flat_map(synonyms::read));
         }
         let eamon = Title::read(disk, inventory).map(|title| title.as_filed(&opened.path));
-        let entries = if eamon.is_some() { Entry::all(&opened.path, disk) } else { Vec::new() };
-        let (smoke, screen) = Smoke::run(files, opened, eamon.as_ref(), entries.first());
+
+        let (smoke, screen) = Smoke::run(files, library, opened, eamon.as_ref());
         let (lost, damage): (Vec<_>, _) =
             inventory.damage.iter().cloned().partition(|damage| damage.kind == DamageKind::Lost);
         let draw = |screen| Picture::of(&screen, Monitor::default(), Blink::On).png();
@@ -157,7 +169,6 @@ impl Report {
             damage,
             notes: [lost, inventory.notes.clone()].concat(),
             eamon: eamon.map(|title| Eamon { title, guild_number: None }),
-            entries,
             files_digest: (self.files > 0).then(|| opened.files_digest()),
             ..self
         }

@@ -11,6 +11,7 @@ use trapdoor_machine::disk::{Disk, dos33};
 use crate::conventions::{has_hall, start_program_in, title_in};
 use crate::game_files::GameFiles;
 use crate::request::part;
+use crate::roster;
 use crate::title::{Series, Title};
 
 /// What a disk says about itself. [`Title`] tells where each fact comes from.
@@ -38,7 +39,7 @@ pub struct Entry {
     pub is_eamon: bool,
     /// Whether it has ProDOS's files, and not DOS's.
     pub is_prodos: bool,
-    /// Whether one of its files is damaged.
+    /// Whether one of its files is damaged, or a character on a Master's roster is.
     pub is_damaged: bool,
     /// Who wrote it.
     pub author: Option<String>,
@@ -80,6 +81,7 @@ impl Entry {
         let Some(title) = Title::in_folder(disk, inventory, folder) else { return plain };
         let starts = start_program_in(disk, folder).is_some();
         let is_adventure = starts && !is_prodos && title.is_labelled && title.number != Some(1);
+        let is_master = has_hall(disk) && !is_adventure;
         let letter = title.part.and_then(|letter| part(&letter.to_string()));
         let title = title.as_filed(path);
         Self {
@@ -89,10 +91,11 @@ impl Entry {
             number: title.number,
             series: title.series,
             part: letter.unwrap_or(if starts { 1 } else { 2 }),
-            is_master: has_hall(disk) && !is_adventure,
+            is_master,
             starts,
             is_eamon: true,
-            is_damaged: inventory.damage.iter().any(|it| it.kind != DamageKind::Lost),
+            is_damaged: inventory.damage.iter().any(|it| it.kind != DamageKind::Lost)
+                || is_master && !roster::is_sound(disk),
             author: title.author,
             date: title.date,
             version: title.version,

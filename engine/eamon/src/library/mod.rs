@@ -84,6 +84,17 @@ impl Library {
         Self { entries: files.map_many(locations, entries).into_iter().flatten().collect() }
     }
 
+    /// What a game has within reach, without reading its folder again: the disks beside it that have its number.
+    pub fn around(&self, files: &SharedFiles, game: &Entry) -> Nearby {
+        // A library of one image has not looked at that image's neighbours.
+        if self.entries.len() <= 1 {
+            return Nearby::beside(files, Some(&files.lasting(&game.path)));
+        }
+        let is_near =
+            |it: &&Entry| it.number == game.number && it.path.parent() == game.path.parent();
+        Nearby::of(files, Self { entries: self.entries.iter().filter(is_near).cloned().collect() })
+    }
+
     /// The homes for characters, the best first: sound, for DOS 3.3, and with the latest date.
     pub fn masters(&self) -> Vec<&Entry> {
         let mut masters: Vec<_> = self.entries.iter().filter(|entry| entry.is_master).collect();

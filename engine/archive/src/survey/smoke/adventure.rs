@@ -1,11 +1,11 @@
 //! The smoke run of an Eamon adventure, which is entered as the Main Hall would and played for a few commands.
 
 use trapdoor_core::drive::{Driver, Keys, Start, Typist};
-use trapdoor_core::files::SharedFiles;
+
 use trapdoor_core::text::{counted, printable};
 use trapdoor_core::{Options, Result, Source};
 use trapdoor_eamon::Policy;
-use trapdoor_eamon::library::Entry;
+use trapdoor_eamon::library::{Entry, Nearby};
 use trapdoor_machine::console::Screen;
 
 use super::visitor::{COMMANDS, Visitor};
@@ -16,8 +16,8 @@ const MAX_ADVENTURE_STEPS: u64 = 20_000_000;
 
 impl Smoke {
     /// Enters with a ready-made character, and with the game's other disks at hand.
-    pub(super) fn of_adventure(files: &SharedFiles, entry: &Entry) -> Result<Self> {
-        let Start { mut driver, inputs: mut typist, .. } = enter(files, entry)?;
+    pub(super) fn of_adventure(nearby: Nearby, entry: &Entry) -> Result<Self> {
+        let Start { mut driver, inputs: mut typist, .. } = enter(nearby, entry)?;
         let (mut visitor, mut text) = (Visitor::default(), Vec::new());
         let smoke = loop {
             let left = MAX_ADVENTURE_STEPS.saturating_sub(driver.steps());
@@ -58,15 +58,16 @@ impl Smoke {
 }
 
 /// What an adventure shows before it wants a key.
-pub(crate) fn opening_screen(files: &SharedFiles, entry: &Entry) -> Option<Screen> {
-    let Start { mut driver, mut inputs, .. } = enter(files, entry).ok()?;
+pub(crate) fn opening_screen(nearby: Nearby, entry: &Entry) -> Option<Screen> {
+    let Start { mut driver, mut inputs, .. } = enter(nearby, entry).ok()?;
     let smoke = Smoke::of(&mut driver, &mut inputs, &mut Vec::new(), MAX_ADVENTURE_STEPS).ok()?;
     (smoke.outcome == Outcome::Prompt).then(|| driver.guest.screen_before_prompt())
 }
 
-fn enter(files: &SharedFiles, entry: &Entry) -> Result<Start<Typist<Policy>>> {
+fn enter(nearby: Nearby, entry: &Entry) -> Result<Start<Typist<Policy>>> {
     let options = Options { run: entry.folder.clone(), ..Options::default() };
-    trapdoor_eamon::start(&Source::read(files, &entry.path)?, &options, None, Keys::default())
+    let source = Source::read(&nearby.files, &entry.path)?;
+    trapdoor_eamon::start_among(nearby, &source, &options, None, Keys::default())
 }
 
 /// The last error that ONERR took.

@@ -8,7 +8,7 @@ use trapdoor_core::drive::{Driver, Inputs};
 use trapdoor_core::files::SharedFiles;
 use trapdoor_core::open::apple;
 use trapdoor_core::{Drives, Options, Result};
-use trapdoor_eamon::library::{Entry, Nearby};
+use trapdoor_eamon::library::{Entry, Library, Nearby};
 use trapdoor_eamon::title::Title;
 use trapdoor_machine::apple2::starts_by_own_code;
 use trapdoor_machine::console::Screen;
@@ -63,19 +63,22 @@ impl Smoke {
     /// How far the disk gets, and its first screen if it has a greeting.
     pub fn run(
         files: &SharedFiles,
+        library: &Library,
         image: &Opened,
         title: Option<&Title>,
-        entry: Option<&Entry>,
     ) -> (Self, Option<Screen>) {
+        let entry = library.entries.iter().find(|entry| entry.path == image.path);
         let (greeted, screen) = greet(image.disk()).unzip();
         // An adventure's greeting is only a banner. The game is the program that the Main Hall runs.
         let title = title.filter(|it| !it.master && it.part.is_none_or(|part| part == 'A'));
         let smoke = match (title.and_then(|title| title.program.as_deref()), entry) {
             (Some(_), Some(entry)) if entry.starts => Some(
-                Self::of_adventure(files, entry)
+                Self::of_adventure(library.around(files, entry), entry)
                     .unwrap_or_else(|error| Self::new(Outcome::Error, error.to_string())),
             ),
-            (Some(name), Some(entry)) if !entry.is_prodos && !is_later_side(files, entry) => {
+            (Some(name), Some(entry))
+                if !entry.is_prodos && !is_later_side(&library.around(files, entry), entry) =>
+            {
                 Some(Self::new(
                     Outcome::Error,
                     format!("FILE NOT FOUND: {name}, which EAMON.NAME names"),
@@ -162,8 +165,7 @@ pub(crate) fn greet(disk: &Disk) -> Option<(Smoke, Screen)> {
 }
 
 /// Some second sides have the label and EAMON.NAME of the first, and so name a program that is on that.
-fn is_later_side(files: &SharedFiles, entry: &Entry) -> bool {
-    let nearby = Nearby::beside(files, Some(&entry.path));
+fn is_later_side(nearby: &Nearby, entry: &Entry) -> bool {
     nearby.library().set(entry).iter().any(|disk| disk.starts && disk.series == entry.series)
 }
 
