@@ -6,7 +6,7 @@ use std::time::Duration;
 use trapdoor_core::Options;
 use trapdoor_core::files::MemoryFiles;
 use trapdoor_play::saves::DataFolder;
-use trapdoor_play::store::MemoryStore;
+use trapdoor_play::store::{Change, MemoryStore, Store};
 use trapdoor_play::{Key, Launch, Next, Session, Settings, Speed, What};
 
 use crate::eamon_disks::{adventure, hard_disk, image, master};
@@ -73,6 +73,15 @@ fn the_list_tells_how_this_character_fared_and_a_death_can_be_undone() {
     assert_eq!(rows(&session), ["THE MINE", "THE MARSH", "THE CRYPT"]);
     session.filter("crypt");
     assert!(session.question().unwrap().detail[0].contains("CY died here"));
+}
+
+#[test]
+fn a_journal_of_version_1_is_read() {
+    let store = Rc::<MemoryStore>::default();
+    store.apply(&[Change::Put("journal", include_bytes!("../fixtures/3/home/journal"))]).unwrap();
+    let mut session = open(&store, "/disks/hard.hdv");
+    typed(&mut session, "cy\ngo\n");
+    assert_eq!(rows(&session), ["THE MINE survived", "THE MARSH", "THE CRYPT played"]);
 }
 
 #[test]

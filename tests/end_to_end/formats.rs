@@ -47,6 +47,32 @@ fn saves_of_version_2_go_on() {
 }
 
 #[test]
+fn a_save_of_version_3_goes_on_and_so_does_an_exported_game() {
+    assert_has(&fixture("3").play(&["add.bas", "--resume"], "2\n"), &["TOTAL 42"]);
+    let sandbox = fixture("3");
+    fs::remove_dir_all(sandbox.path("home")).unwrap();
+    sandbox.play(&["saves", "import", "add.save"], "");
+    assert_has(&sandbox.play(&["add.bas", "--resume"], "2\n"), &["TOTAL 42"]);
+}
+
+#[test]
+fn a_volume_that_is_stored_apart_gets_its_character_back_from_a_save() {
+    let sandbox = fixture("3");
+    let list = sandbox.play(&["saves"], "");
+    let id = |about| &list.lines().find(|line| line.contains(about)).unwrap()[..8];
+    sandbox.play(&["saves", "remove", id("with CY out")], "");
+    sandbox.play(&["saves", "export", id("hard.hdv"), "copy.po"], "");
+    assert_has(&sandbox.play(&["copy.po"], "cy\nlook\n"), &["CY,11,12,13", "F,401,"]);
+}
+
+#[test]
+fn the_first_edition_of_the_bundled_game_goes_on_and_its_own_save_reaches_the_present_one() {
+    assert_has(&fixture("hush-v1").play(&["--resume"], "look\ni\n"), &["GREEN", "HAMMER"]);
+    let text = fixture("hush-v1").play(&["--new"], "\ny\nwait\ni\n");
+    assert_has(&text, &["SMITHY", "Time passes", "You carry a HAMMER"]);
+}
+
+#[test]
 fn a_written_disk_keeps_its_files() {
     assert_has(&version_1().play(&["basic"], "RUN KEPT\n"), &["STILL HERE"]);
 }
