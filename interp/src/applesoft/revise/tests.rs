@@ -42,7 +42,8 @@ impl Game {
         let keys = &KEYS[if basic == Basic::Integer { 2 } else { 0 }..];
         let mut game =
             Self { machine: machine.unwrap(), keys, text: Vec::new(), is_waiting: false };
-        game.machine.run((basic == Basic::Applesoft).into());
+        // RUN is a step of its own.
+        game.machine.run(1);
         game
     }
 
