@@ -32,6 +32,11 @@ fn is_blank(row: &[Cell]) -> bool {
     row.iter().all(|cell| cell.character == b' ')
 }
 
+/// What an Apple shows as it starts is no part of the game.
+fn is_banner(row: &[Cell]) -> bool {
+    row.iter().map(|cell| cell.character).filter(|&it| it != b' ').eq(*b"Apple//e")
+}
+
 impl Pager {
     /// For a player who has read this screen.
     pub(crate) fn after(screen: &Screen) -> Self {
@@ -70,7 +75,8 @@ impl Pager {
 
     pub(crate) fn watch_apple(&mut self, output: &mut Output) {
         for (top, row) in output.scrolled.drain(..).filter(|_| !self.is_skipping) {
-            let is_read = is_blank(&row) || self.read.get(top + self.passed) == Some(&row);
+            let is_read =
+                is_blank(&row) || is_banner(&row) || self.read.get(top + self.passed) == Some(&row);
             if !is_read || !self.unread.is_empty() {
                 self.unread.push_back(row);
             }

@@ -129,6 +129,7 @@ fn about_save(file: &SaveFile, save: &Save) -> String {
     let place = Some(&save.extras.place).filter(|place| **place != save.title && !place.is_empty());
     let place =
         place.map(|place| place.strip_prefix(&format!("{} - ", save.title)).unwrap_or(place));
+    let place = place.filter(|&place| Some(place) != save.whereabouts.traveller());
     let place = place.map(|place| format!(": {place}")).unwrap_or_default();
     format!("{}{name}{away}{place}", save.title)
 }

@@ -11,10 +11,9 @@ use crate::typing::{RETURN, Stroke};
 const TIME_TO_READ: u64 = 2_000_000;
 
 impl Session {
-    /// What is there before a program prints, or through a long pause of its own, needs no `[MORE]`.
+    /// What stays on the screen through a long pause of the program's own needs no `[MORE]`.
     pub(super) fn count_as_read_if_it_has_stood(&mut self, clock: u64) {
-        let has_stood =
-            self.game.scrollback.printed() == 0 || clock > self.printed_at + TIME_TO_READ;
+        let has_stood = clock > self.printed_at + TIME_TO_READ;
         if self.pages && has_stood && self.game.driver().guest.apple().is_some() {
             self.pager.count_as_read(&self.game.driver().guest.screen());
             self.printed_at = clock;
