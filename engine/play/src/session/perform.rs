@@ -110,8 +110,8 @@ impl Session {
             Action::Insert(drive, floppy) => self.insert(drive, *floppy)?,
             Action::Reboot => {
                 self.game.mark_turn();
+                (self.pager, self.is_turn_due) = (Pager::after(&self.screen()), false);
                 self.game.give(Input::Reboot);
-                (self.pager, self.is_turn_due) = Default::default();
                 self.typing.start_line();
             }
             Action::Save(name) => {

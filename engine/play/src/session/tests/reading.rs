@@ -110,8 +110,8 @@ fn tab_completes_a_word_that_the_margin_joined_to_the_next() {
 
 #[test]
 fn the_banner_of_a_reboot_scrolls_off_without_a_wait() {
-    let program = "10 IF PEEK(768) = 0 THEN POKE 768,1: PRINT CHR$(4);\"SAVE HELLO\": INPUT A$\n20 PRINT: INPUT \"AGAIN? \";A$";
+    let program = "10 PRINT CHR$(4);\"SAVE HELLO\": INPUT \"AGAIN? \";A$";
     let mut session = open(&Rc::default(), program);
-    typed(&mut session, "\x0freboot\n");
-    assert_eq!((session.activity(), session.wait()), (Activity::Waiting, Some(KeyWait::Line)));
+    let screen = typed(&mut session, "\x0freboot\n");
+    assert!(screen.contains("AGAIN?") && !screen.contains("[MORE]"), "{screen}");
 }
