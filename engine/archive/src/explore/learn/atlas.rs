@@ -9,7 +9,7 @@ use trapdoor_eamon::world::{ExitKind, World};
 use trapdoor_machine::disk::Disk;
 
 use super::novelty::Feat;
-use crate::explore::play::Typed;
+use crate::explore::play::{Thing, Typed};
 
 /// The room of a game that has none, or none yet.
 pub const NOWHERE: usize = 0;
@@ -24,6 +24,8 @@ pub struct Room {
     pub ways: Vec<Way>,
     /// The commands that have done something here which they do not do everywhere.
     pub deeds: Vec<(Typed, Feat)>,
+    /// The known words that have been printed here, in a game whose things cannot be seen.
+    pub words: Vec<Typed>,
     pub visits: u32,
 }
 
@@ -33,6 +35,12 @@ pub struct Way {
     pub to: usize,
     /// How much oftener it has done so than not.
     trust: i32,
+}
+
+pub struct OpenExit {
+    /// Its direction, short and long.
+    pub names: [&'static str; 2],
+    pub door: Option<Thing>,
 }
 
 /// A game on several disks may number its rooms anew on each. Each such world is an area.
@@ -138,12 +146,8 @@ impl Atlas {
         routes
     }
 
-    /// The names, short and long, of a room's exits that lead where nobody has been.
-    pub fn open_exits(
-        &self,
-        room: usize,
-        wants_home: bool,
-    ) -> impl Iterator<Item = [&'static str; 2]> {
+    /// A room's exits that lead where nobody has been.
+    pub fn open_exits(&self, room: usize, wants_home: bool) -> impl Iterator<Item = OpenExit> {
         let Room { area, number, ways, .. } = &self.rooms[room];
         let data = self.worlds.get(*area).and_then(|world| world.room(*number));
         data.into_iter().flat_map(|room| &room.exits).filter_map(move |exit| {
@@ -156,7 +160,7 @@ impl Atlas {
                 (_, Some(to)) => !self.by_number.contains_key(&(*area, to)),
                 (_, None) => !ways.iter().any(is_taken),
             };
-            is_open.then_some(names)
+            is_open.then_some(OpenExit { names, door: exit.door.map(Thing::Artifact) })
         })
     }
 

@@ -6,7 +6,7 @@ mod novelty;
 mod prompts;
 mod words;
 
-pub(super) use atlas::{Atlas, NOWHERE};
+pub(super) use atlas::{Atlas, NOWHERE, Room};
 pub(super) use harvest::{numbers_near, words_in};
 pub(super) use novelty::{News, Novelty, Progress, reply_hash};
 pub(super) use prompts::Prompts;

@@ -1,6 +1,6 @@
 //! Whether a turn did what no turn has done before, and how much the game that it is in has done.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
@@ -10,6 +10,8 @@ const ROOMS_OF_COMMON_CODE: u32 = 5;
 const COMMON: u64 = u64::MAX;
 /// A game that says something new at every turn is not followed further than this.
 const MOST_FACTS: usize = 100_000;
+/// A reply that so many nouns get says that nothing has happened.
+const NOUNS_OF_A_REFUSAL: u32 = 30;
 const PROGRESS_WORDS: usize = 256;
 
 /// How new a turn was.
@@ -65,6 +67,8 @@ pub struct Novelty {
     /// For each site, the rooms in which it has been passed, as bits.
     sites: Vec<u64>,
     facts: HashSet<u64, FixedState>,
+    /// How many nouns have had each reply.
+    replies: HashMap<u64, u32, FixedState>,
     /// The last thing that was new and earned points.
     pub latest: Option<Feat>,
 }
@@ -105,6 +109,16 @@ impl Novelty {
         let is_new = self.facts.len() < MOST_FACTS && self.facts.insert(hash);
         if is_new && points != 0 {
             self.latest = self.latest.or(Some(Feat { hash, site: None }));
+        }
+        is_new
+    }
+
+    /// Whether a noun gets a reply for the first time, such as "Taken", that not every word gets.
+    pub fn of_reply(&mut self, reply: u64, noun: &[u8], progress: &mut Progress) -> bool {
+        let is_new = self.replies.get(&reply).is_none_or(|&nouns| nouns < NOUNS_OF_A_REFUSAL)
+            && self.of_fact((reply, noun), 3, progress);
+        if is_new {
+            *self.replies.entry(reply).or_default() += 1;
         }
         is_new
     }

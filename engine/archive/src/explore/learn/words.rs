@@ -111,6 +111,11 @@ impl Words {
         };
     }
 
+    /// Whether a word in capitals is one that the game understands, or ends a name.
+    pub fn knows(&self, word: &[u8]) -> bool {
+        self.verbs.has(word) || self.nouns.all.iter().any(|name| name.ends_with(word))
+    }
+
     /// The first of these that the game knows.
     pub fn verb(&self, names: &[&'static str]) -> Option<&'static [u8]> {
         names.iter().map(|name| name.as_bytes()).find(|name| self.verbs.has(name))

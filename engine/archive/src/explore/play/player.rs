@@ -115,6 +115,7 @@ impl Player {
         end = if keys.is_empty() { self.settle() } else { end };
         self.take_hits();
         self.now.note_wait();
+        self.now.note_room(&self.disk_commands);
         if self.now.outing.is_some() && self.disk_commands.iter().any(|it| !is_routine(it)) {
             return self.follow_outing(end, is_attended);
         }
@@ -219,7 +220,8 @@ impl Player {
             home.map_or(fate == Fate::Survived, |home| roster::find(home, name).is_some());
         let is_over = fate != Fate::Played || home.is_some() && (is_leaving || end.is_some());
         match end {
-            Some(Ending::Crash(_)) => end,
+            // What a Hall makes of a guest who is not its own is none of the adventure's doing.
+            Some(Ending::Crash(_)) if !(is_leaving && is_over && home.is_none()) => end,
             _ if is_over => Some(if is_alive { Ending::Home } else { Ending::Over }),
             _ => end,
         }

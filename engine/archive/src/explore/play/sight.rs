@@ -5,6 +5,8 @@ use trapdoor_eamon::world::current_room;
 use trapdoor_interp::applesoft::Applesoft;
 use trapdoor_interp::applesoft::inspect::Table;
 
+use super::state::State;
+
 /// The arrays of names and of numbers: up to version 6, and in version 7.
 const ARTIFACTS: [(&str, &str); 2] = [("AN$", "AD%"), ("A$", "A%")];
 const MONSTERS: [(&str, &str); 2] = [("MN$", "MD%"), ("M$", "M%")];
@@ -55,11 +57,12 @@ fn tables<'a>(basic: &'a Applesoft, names: [(&str, &str); 2]) -> Option<(usize, 
 
 impl Sight {
     /// `room_variable` is a FORTRAN game's.
-    pub fn look(&mut self, guest: &Guest, room_variable: Option<&str>) {
+    pub fn look(&mut self, state: &State, room_variable: Option<&str>) {
+        let guest = &state.driver.guest;
         let Self { lying, held, hidden, foes, others, .. } = self;
         [lying, held, hidden, foes, others].into_iter().for_each(Vec::clear);
         let room = match (guest, room_variable) {
-            (Guest::Apple(basic), _) => current_room(basic),
+            (Guest::Apple(basic), _) => current_room(basic).or(Some(state.room_read)),
             (Guest::Fortran(machine), Some(name)) => {
                 machine.integer_named(name).and_then(|room| room.try_into().ok())
             }

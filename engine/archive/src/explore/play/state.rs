@@ -7,6 +7,7 @@ use foldhash::fast::FixedState;
 use trapdoor_core::Guest;
 use trapdoor_core::drive::Driver;
 use trapdoor_eamon::Policy;
+use trapdoor_eamon::world::current_room;
 use trapdoor_machine::KeyWait;
 
 use super::ending::running_line;
@@ -30,6 +31,8 @@ pub struct Wait {
 pub struct State {
     pub driver: Driver,
     pub wait: Wait,
+    /// The room whose record was read last, for an adventure that has no variable of the usual name.
+    pub(super) room_read: u16,
     /// Who is out, and what swaps the disks. Few turns change it.
     pub(super) outing: Option<Rc<(String, Policy)>>,
 }
@@ -37,7 +40,7 @@ pub struct State {
 impl State {
     pub(super) fn at(entrance: &Entrance) -> Self {
         let outing = entrance.outing.clone().map(Rc::new);
-        Self { driver: entrance.driver.clone(), wait: Wait::default(), outing }
+        Self { driver: entrance.driver.clone(), wait: Wait::default(), room_read: 0, outing }
     }
 
     /// About how much memory a copy takes.
@@ -46,6 +49,16 @@ impl State {
             Guest::Apple(_) => APPLE_SIZE,
             Guest::Fortran(machine) => OVERHEAD + machine.data_size(),
             Guest::Pdp11(_) => 4 * OVERHEAD,
+        }
+    }
+
+    pub(super) fn note_room(&mut self, disk_commands: &[String]) {
+        if self.outing.is_some() && self.driver.guest.apple().and_then(current_room).is_none() {
+            let record = |command: &String| {
+                let (file, record) = command.rsplit_once(",R")?;
+                record.trim().parse().ok().filter(|_| file.ends_with("ROOM NAMES"))
+            };
+            self.room_read = disk_commands.iter().rev().find_map(record).unwrap_or(self.room_read);
         }
     }
 

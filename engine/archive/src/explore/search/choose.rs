@@ -12,6 +12,7 @@ pub(super) const ODD: [&str; 20] = [
 /// The keys that a question most often wants.
 pub(super) const KEYS: &[u8] = b" \rYN123ACZ0";
 pub(super) const ANSWERS: [&str; 9] = ["Y", "N", "YES", "NO", "3", "4", "10", "40", "1000"];
+const AMOUNTS: [&str; 7] = ["1", "3", "5", "10", "100", "1000", "5000"];
 const JOINTS: [&str; 6] = ["TO", "IN", "FROM", "ON", "WITH", "AT"];
 /// A line of the most keys that Applesoft takes.
 const LONGEST_LINE: usize = 239;
@@ -73,20 +74,22 @@ impl Search {
             .filter_map(|_| Some(any(&mut self.dice, &words)?.to_ascii_uppercase()))
             .peekable();
         let first = draws.peek().cloned();
-        let is_known = |word: &Vec<u8>| {
-            let ends_name = |name: &Typed| name.ends_with(word);
-            self.words.verbs.has(word) || self.words.nouns.all.iter().any(ends_name)
-        };
-        draws.find(|word| self.sight.is_known || is_known(word)).or(first).map(Typed::from)
+        draws.find(|word| self.sight.is_known || self.words.knows(word)).or(first).map(Typed::from)
     }
 
     /// Mostly something at hand.
     pub(super) fn noun(&mut self) -> Typed {
         for _ in 0..4 {
             let (sight, dice) = (&self.sight, &mut self.dice);
+            let words = &self.atlas.rooms[self.walk.place.room].words;
             let thing = match dice.u32(..100) {
-                ..60 if !sight.is_known => return self.word_in_view().unwrap_or_default(),
-                60..75 if !sight.is_known => {
+                ..40 if !sight.is_known
+                    && let Some(word) = any(dice, words) =>
+                {
+                    return word.clone();
+                }
+                ..55 if !sight.is_known => return self.word_in_view().unwrap_or_default(),
+                55..80 if !sight.is_known => {
                     let command = self.words.lucky.any(dice).cloned().unwrap_or_default();
                     return command
                         .splitn(2, |&byte| byte == b' ')
@@ -134,9 +137,10 @@ impl Search {
     fn way_on(&mut self) -> Typed {
         let (room, roll) = (self.walk.place.room, self.dice.u32(..100));
         let open: Vec<_> = self.atlas.open_exits(room, !self.findings.has_home()).collect();
-        if let Some(names) = any(&mut self.dice, &open).filter(|_| roll < 50) {
-            let is_it =
-                |word: &&Typed| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()));
+        if let Some(exit) = any(&mut self.dice, &open).filter(|_| roll < 50) {
+            let is_it = |word: &&Typed| {
+                exit.names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()))
+            };
             if let Some(word) = self.words.directions.all.iter().find(is_it) {
                 return word.clone();
             }
@@ -159,7 +163,11 @@ impl Search {
         }
         let verb = self.verb();
         match roll {
-            ..32 => verb,
+            ..30 => verb,
+            30..32 => {
+                let number = any(&mut self.dice, &AMOUNTS).map_or(&[][..], |it| it.as_bytes());
+                join(&if self.dice.bool() { join(&verb, &self.noun()) } else { verb }, number)
+            }
             32..42 => {
                 let joint = any(&mut self.dice, &JOINTS).map_or(&[][..], |it| it.as_bytes());
                 join(&join(&verb, &self.noun()), &join(joint, &self.noun()))
@@ -221,6 +229,15 @@ impl Search {
         } else {
             join(verb, &self.noun())
         })
+    }
+
+    /// A command that may have to be given many times: mostly a blow at a door, or at anything else here.
+    pub(super) fn stubborn_command(&mut self) -> Typed {
+        let door = self.atlas.open_exits(self.walk.place.room, false).find_map(|exit| exit.door);
+        let door = door.filter(|_| self.dice.bool());
+        let target = door.or_else(|| any(&mut self.dice, &self.sight.lying).copied());
+        let blow = self.order(&["ATTACK", "HIT", "BREAK"], target).filter(|_| target.is_some());
+        blow.filter(|_| self.chance(60)).unwrap_or_else(|| self.any_command())
     }
 
     pub(super) fn purposeful_command(&mut self) -> Typed {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::spots::{Role, Spot};
 use super::{Search, any};
-use crate::explore::learn::News;
+use crate::explore::learn::{News, Room};
 use crate::explore::play::Typed;
 
 /// The commands of an expedition, once it is where it is going.
@@ -14,8 +14,8 @@ const BLOWS_IN_A_COMMAND: u32 = 3;
 const LONGEST_JOURNEY: u32 = 120;
 /// So many questions may follow one command.
 const MOST_QUESTIONS: u32 = 60;
-/// A room with an exit that nobody has passed is chosen this many times as often.
-const LURE_OF_AN_EXIT: u32 = 6;
+/// How often, in a hundred, the room that is chosen must have an exit that nobody has passed.
+const SHARE_OF_EXITS: u32 = 40;
 /// A start from a discovery counts once more for each so many steps that it takes to come to a command.
 const STEPS_OF_WEAR: u64 = 4000;
 /// Not playing to the end counts against the last verb as this many steps would.
@@ -65,13 +65,16 @@ impl Search {
     /// A room that has been little visited, or has an exit to one that has not been reached.
     pub(super) fn alluring_room(&mut self) -> usize {
         let wants_home = !self.findings.has_home();
-        let lure = |room: usize| {
-            let has_exit = self.atlas.open_exits(room, wants_home).next().is_some();
-            let rarity = 10_000 / (self.atlas.rooms[room].visits + 25).isqrt() + 1;
-            let weight = rarity * if has_exit { LURE_OF_AN_EXIT } else { 1 };
-            self.spots.in_room(room, Role::Best).map_or(0, |_| weight)
+        let has_exit = |room| self.atlas.open_exits(room, wants_home).next().is_some();
+        let rooms = (0..self.atlas.rooms.len())
+            .map(|room| self.spots.in_room(room, Role::Best).map(|_| has_exit(room)));
+        let rooms: Vec<_> = rooms.collect();
+        let wants_exit = rooms.contains(&Some(true)) && self.dice.u32(..100) < SHARE_OF_EXITS;
+        let lure = |(has_exit, room): (&Option<bool>, &Room)| {
+            let is_fit = has_exit.is_some_and(|has_exit| has_exit || !wants_exit);
+            u32::from(is_fit) * (10_000 / (room.visits + 25).isqrt() + 1)
         };
-        let lures: Vec<_> = (0..self.atlas.rooms.len()).map(lure).collect();
+        let lures: Vec<_> = rooms.iter().zip(&self.atlas.rooms).map(lure).collect();
         let mut left = self.dice.u32(..=lures.iter().sum::<u32>().saturating_sub(1));
         lures
             .iter()
@@ -91,15 +94,15 @@ impl Search {
         let room = self.alluring_room();
         let (spot, goal) = match self.dice.u32(..100) {
             ..3 => (self.spots.start(&mut self.dice), None),
-            3..35 => (self.spots.fresh(&mut self.dice), None),
-            35..45 => (self.spots.fresh(&mut self.dice), Some(room)),
-            45..62 => (self.spots.leading(&mut self.dice), Some(room)),
+            3..30 => (self.spots.fresh(&mut self.dice), None),
+            30..42 => (self.spots.fresh(&mut self.dice), Some(room)),
+            42..64 => (self.spots.leading(&mut self.dice), Some(room)),
             _ => (self.spot_in(room), None),
         };
         let Some(spot) = spot.or_else(|| self.spots.start(&mut self.dice)) else { return };
         if self.set_out(&spot) && goal.is_none_or(|goal| self.travel(goal)) {
             let mut left = EXPEDITION * BLOWS_IN_A_COMMAND;
-            while left > 0 && self.command(Self::purposeful_command) {
+            while left > 0 && self.make_an_effort() {
                 left = left.saturating_sub(if self.sight.foes.is_empty() {
                     BLOWS_IN_A_COMMAND
                 } else {
@@ -107,6 +110,16 @@ impl Search {
                 });
             }
         }
+    }
+
+    /// One command, or now and then the same many times. False if the game has ended.
+    fn make_an_effort(&mut self) -> bool {
+        if !self.sight.foes.is_empty() || !self.chance(2) {
+            return self.command(Self::purposeful_command);
+        }
+        let (typed, room) = (self.stubborn_command(), self.walk.place.room);
+        let times = if typed.starts_with(b"ATTACK") { self.dice.u32(3..30) } else { 3 };
+        (0..times).all(|_| self.walk.place.room != room || self.command(|_| typed.clone()))
     }
 
     /// Makes for a room by the known ways. False if the game has ended.

@@ -15,6 +15,7 @@ const MOST_BLOWS: usize = 12;
 const MARKS: usize = 60;
 /// What depends on the dice is tried this often.
 const TRIES: usize = 12;
+const LONG_TRAIL: usize = 30;
 
 /// A trail that is being cut down.
 struct Cutting {
@@ -128,7 +129,12 @@ impl Search {
         self.player.restore(state);
         cutting.moves[*from..start].iter().for_each(|turn| drop(self.player.play(turn)));
         let room = cutting.moves.len() - start;
-        let Some(played) = self.follow(cutting, &cutting.moves[end..], room, false) else {
+        // With other dice, the last commands may have to be given again.
+        let again = if cutting.moves.len() > LONG_TRAIL { TRIES } else { 0 };
+        let last = &cutting.moves[cutting.moves.len().saturating_sub(3)..];
+        let rest: Vec<_> =
+            cutting.moves[end..].iter().chain(last.iter().cycle().take(again)).cloned().collect();
+        let Some(played) = self.follow(cutting, &rest, room, false) else {
             return false;
         };
         cutting.moves.splice(start.., played);

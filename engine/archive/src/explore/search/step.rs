@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::spots::Spot;
 use super::sweep::{Errand, Task};
 use super::{Search, Walk};
-use crate::explore::learn::{NOWHERE, News, Words, reply_hash};
+use crate::explore::learn::{NOWHERE, News, Words, reply_hash, words_in};
 use crate::explore::play::{Ending, Move, Trail, Typed};
 
 /// What a game earns for each room, thing, cleared room and record that it comes to.
@@ -17,6 +17,7 @@ const LONGEST_TRAIL: usize = 5000;
 /// Ending the game counts against a verb as this many steps would.
 const STEPS_FOR_ENDING: u64 = 60_000;
 const PHRASES_OF_A_STRING: u8 = 4;
+const MOST_WORDS: usize = 40;
 const MOST_DEEDS: usize = 40;
 const SHORTEST_SCENE: usize = 60;
 
@@ -29,7 +30,7 @@ impl Search {
     }
 
     pub(super) fn look(&mut self) {
-        self.sight.look(&self.player.now.driver.guest, self.game.room_variable.as_deref());
+        self.sight.look(&self.player.now, self.game.room_variable.as_deref());
     }
 
     pub(super) fn is_at_command(&self) -> bool {
@@ -193,8 +194,24 @@ impl Search {
             );
         }
         if !sight.is_known {
+            let in_room = &mut self.atlas.rooms[room].words;
             for row in player.text.split(|&byte| byte == b'\n') {
-                note(novelty.of_fact(reply_hash(row, &turn.typed), 1, progress), News::Anywhere);
+                if novelty.of_fact(reply_hash(row, &turn.typed), 1, progress) {
+                    note(true, News::Anywhere);
+                    for word in words_in(row).filter(|word| word.len() > 2 && room != NOWHERE) {
+                        let word = Typed::from(word.to_ascii_uppercase());
+                        if in_room.len() < MOST_WORDS
+                            && !in_room.contains(&word)
+                            && self.words.knows(&word)
+                        {
+                            in_room.push(word);
+                        }
+                    }
+                }
+            }
+            if let Some(space) = turn.typed.iter().rposition(|&byte| byte == b' ') {
+                let (reply, noun) = (reply_hash(&player.text, &turn.typed), &turn.typed[space..]);
+                note(novelty.of_reply(reply, noun, progress), News::Here);
             }
             if player.text.len() >= SHORTEST_SCENE {
                 place.scene = Some(player.text[..].into());

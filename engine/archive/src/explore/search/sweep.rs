@@ -159,6 +159,13 @@ impl Search {
                 nouns.extend(what.3.map(|thing| self.name(thing).into()));
             }
         }
+        for word in &self.atlas.rooms[room].words {
+            if nouns.len() * verbs.len() < MOST_NEW
+                && self.novelty.of_fact((room, word), 0, &mut scratch)
+            {
+                nouns.push(word.clone());
+            }
+        }
         let mut commands: Vec<_> =
             nouns.iter().flat_map(|noun| verbs.iter().map(|verb| join(verb, noun))).collect();
         let phrases = self.words.phrases.all.iter();
