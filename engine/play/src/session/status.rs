@@ -112,6 +112,8 @@ impl Session {
                     "The game is saved. The menu resumes it, and so does the next start."
                 } else if self.game.policy.whereabouts.away.is_some() {
                     "The adventure has stopped at BASIC's prompt. Ctrl-Z goes back; the menu can abandon it."
+                } else if self.game.policy.whereabouts.home.is_some() {
+                    "The game has ended at BASIC's prompt. Ctrl-Z goes back, and the menu starts afresh."
                 } else if has_program() {
                     "This is BASIC's prompt: RUN starts the program, LIST shows it, CATALOG lists the disk."
                 } else {

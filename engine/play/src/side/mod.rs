@@ -51,14 +51,18 @@ impl Sheet {
             let things: Vec<_> = [inked("Carrying", Ink::Dim)].into_iter().chain(things).collect();
             rows.extend(flow(&things, if each_has_a_row { width } else { 1 }, width));
         }
-        if rows.len() > height {
-            rows.truncate(height);
-            if let Some(last) = rows.last_mut() {
-                last.truncate(width.saturating_sub(4));
-                last.extend(inked(" ...", Ink::Dim).into_iter().take(width));
-            }
-        }
+        cut(&mut rows, width, height);
         rows
+    }
+}
+
+/// Leaves at most so many rows, and shows if there were more.
+fn cut(rows: &mut Drawing, width: usize, height: usize) {
+    if rows.drain(height.min(rows.len())..).count() > 0
+        && let Some(last) = rows.last_mut()
+    {
+        last.truncate(width.saturating_sub(3));
+        last.extend(inked("...", Ink::Dim).into_iter().take(width));
     }
 }
 
@@ -67,7 +71,7 @@ impl Map {
     pub fn draw(&self, width: usize, height: usize) -> Drawing {
         let Some(here) = self.rooms.get(self.here) else { return Vec::new() };
         let mut caption = flow(&[inked(&here.name, Ink::Strong)], 1, width);
-        caption.truncate(if height > 2 * MAP_ROWS { 2 } else { 1 });
+        cut(&mut caption, width, if height > 2 * MAP_ROWS { 2 } else { 1 });
         caption.extend(flow(&self.exits(), 2, width));
         let others = self.rooms.iter().filter(|room| !std::ptr::eq(*room, here));
         let note = |room: &MapRoom| {
@@ -75,7 +79,7 @@ impl Map {
         };
         let notes = [here].into_iter().chain(others).filter(|room| !room.note.is_empty());
         caption.extend(flow(&notes.map(note).collect::<Vec<_>>(), 3, width));
-        caption.truncate(height.div_ceil(3));
+        cut(&mut caption, width, height.div_ceil(3));
         let mut rows = chart::draw(self, width, height - caption.len());
         rows.extend(caption);
         rows
