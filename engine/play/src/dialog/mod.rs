@@ -93,9 +93,11 @@ impl<A: Clone + Default> Dialog<A> {
 
     /// Those with every word in them; first the ones in which each is a whole word.
     fn matches(&self) -> Vec<Cow<'_, Choice<A>>> {
-        let filter = self.filter.to_lowercase();
+        // Editions disagree about the apostrophe in BEGINNER'S CAVE, and so will the player.
+        let plain = |text: &str| text.to_lowercase().replace('\'', "");
+        let filter = plain(&self.filter);
         let rank = |choice: &Choice<A>| {
-            let text = choice.words.to_lowercase();
+            let text = plain(&choice.words);
             let is_word = |word| text.split([' ', '#', ',']).any(|whole| whole == word);
             let words = || filter.split_whitespace();
             let is_all = text == filter.trim();
@@ -200,7 +202,7 @@ mod tests {
     use super::*;
 
     fn titles() -> Dialog<&'static str> {
-        let labels = ["#12 THE OLD MILL", "#2 THE CAVE", "#21 MILL RACE"];
+        let labels = ["#12 THE OLD MILL", "#2 THE CAVE", "#21 MILLER'S RACE"];
         Dialog::new("Which?", labels.map(|label| (label.to_owned(), label)).into())
     }
 
@@ -215,6 +217,7 @@ mod tests {
     fn a_number_picks_from_the_narrowed_list() {
         let mut dialog = titles();
         assert_eq!(dialog.line("mill", false), None);
-        assert_eq!(dialog.line("2", false), Some("#21 MILL RACE"));
+        assert_eq!(dialog.line("2", false), Some("#21 MILLER'S RACE"));
+        assert_eq!(dialog.line("millers", false), Some("#21 MILLER'S RACE"));
     }
 }

@@ -226,7 +226,12 @@ impl Game {
         self.note_stray_key();
         self.scrollback.add(&output.text);
         self.policy.observe(&self.history.now, &output);
+        let was_out = self.policy.whereabouts.away.is_some();
         self.act(Policy::keep_appointment);
+        // A Hall that polls the keyboard comes to no turn for a long while.
+        if was_out && self.policy.whereabouts.away.is_none() {
+            self.look_around();
+        }
         Ok(output)
     }
 
