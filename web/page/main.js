@@ -35,8 +35,8 @@ function drawFrame(frame, { picture, sound: samples }) {
   byId("game").hidden = byId("this-game").hidden = false;
   byId("curtain").hidden = true;
   if (isFirst) focusGame();
-  setText(byId("place"), frame.place || frame.title);
-  document.title = frame.place || frame.title;
+  setText(byId("place"), frame.place);
+  document.title = frame.place.startsWith(published.title) ? frame.place : `${frame.place} · ${published.title}`;
   setText(byId("status"), frame.status);
   byId("busy").hidden = !frame.isBusy;
   byId("download-printout").hidden = !frame.hasPrintout;

@@ -115,7 +115,6 @@ interface WorkerReport {
 interface Frame {
   pause: number | null;
   farewell: string | null;
-  title: string;
   place: string;
   status: string;
   display: Display | null;

@@ -15,7 +15,6 @@ pub struct Frame {
     pub(crate) pause: Option<u64>,
     /// Why there is no game, if there is none.
     pub(crate) farewell: Option<String>,
-    pub(crate) title: String,
     pub(crate) place: String,
     pub(crate) status: String,
     pub(crate) display: Option<Display>,

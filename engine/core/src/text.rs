@@ -4,7 +4,18 @@ use std::borrow::Cow;
 
 /// The text of a file: UTF-8, unless a byte-order mark says otherwise.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    // A decoder of encoding_rs would bring the tables of every other encoding into a published page.
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes).into(),
+        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes).into(),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    }
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, odd) = bytes.as_chunks();
+    let cut_short = odd.iter().map(|_| char::REPLACEMENT_CHARACTER as u16);
+    String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(cut_short).collect::<Vec<_>>())
 }
 
 /// The text of what may be a listing, which can also be an Apple's own text file, and be padded with zeros.
@@ -14,9 +25,11 @@ pub fn decode_listing(bytes: &[u8]) -> String {
 
 /// For a file in which every byte counts: the bytes as they are, or as UTF-8 if a byte-order mark says that they are text.
 pub(crate) fn decode_marked(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match encoding_rs::Encoding::for_bom(bytes) {
-        Some(_) => Cow::Owned(decode(bytes).into_owned().into_bytes()),
-        None => Cow::Borrowed(bytes),
+    match bytes {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0xEF, 0xBB, 0xBF, ..] => {
+            Cow::Owned(decode(bytes).into_owned().into_bytes())
+        }
+        _ => Cow::Borrowed(bytes),
     }
 }
 
@@ -58,7 +71,7 @@ mod tests {
 
     #[test]
     fn a_stream_gives_what_the_whole_file_gives_however_it_is_cut() {
-        for whole in [&b"A\xE9\r"[..], b"\xEF\xBB\xBFA\r", b"\xFF\xFEA\0\r\0"] {
+        for whole in [&b"A\xE9\r"[..], b"\xEF\xBB\xBFA\r", b"\xFF\xFEA\0\r\0", b"\xFE\xFF\0A"] {
             let mut stream = MarkedStream::default();
             let pieces: Vec<u8> = whole.chunks(1).flat_map(|piece| stream.decode(piece)).collect();
             assert_eq!(pieces, &*decode_marked(whole));
