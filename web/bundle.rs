@@ -32,7 +32,7 @@ pub fn write() -> Result<()> {
     let engine = as_text(&packed(&bound.wasm_mut().emit_wasm())?);
 
     let style = source("theme.css")? + &source("player.css")?;
-    let (check, script) = (source("check.js")?, linked("main.js", &mut Vec::new())?);
+    let (check, script) = (source("check.js")?, bare(&linked("main.js", &mut Vec::new())?));
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     let parts = [
         ("{{script hashes}}", format!("{} {}", hash(&check), hash(&script))),
@@ -40,7 +40,7 @@ pub fn write() -> Result<()> {
         ("{{style}}", style),
         ("{{check}}", check),
         ("{{script}}", script),
-        ("{{worker}}", bound.js().to_owned() + &linked("worker/main.js", &mut Vec::new())?),
+        ("{{worker}}", bare(bound.js()) + &bare(&linked("worker/main.js", &mut Vec::new())?)),
         ("{{engine}}", engine),
     ];
     let fill = |page: String, (mark, text): &(&str, String)| page.replacen(mark, text, 1);
@@ -95,6 +95,16 @@ fn as_text(bytes: &[u8]) -> String {
 /// A browser hashes a script with its line ends made plain.
 fn source(name: &str) -> Result<String> {
     Ok(fs::read_to_string(Path::new("web/page").join(name))?.replace("\r\n", "\n"))
+}
+
+/// A script without its indentation, and without the lines that are only comment.
+fn bare(script: &str) -> String {
+    let is_comment = |line: &str| {
+        let ends_there = line.find("*/").is_none_or(|end| end + 2 == line.len());
+        line.starts_with("//") || (line.starts_with("/*") || line.starts_with('*')) && ends_there
+    };
+    let code = script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
+    code.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A module after those that it imports, as one script, since a page at `file://` can import nothing.

@@ -87,7 +87,7 @@ function drawPanes(panes) {
     row.append(make("b", "", name), ` ${value}`);
     return having(row, { tabindex: -1, title: isArray ? "List its elements" : "Go back to who set it" });
   };
-  byId("variables").replaceChildren(...groups.flatMap(([name, all]) => [groups.length > 1 ? make("h3", "", name) : "", ...all.map(variable)]));
+  byId("variables").replaceChildren(...groups.flatMap(([name, all]) => [all.length > 0 && name !== "Variables" ? make("h3", "", name) : "", ...all.map(variable)]));
 }
 
 /** @param {Frame["debugger"]} view */

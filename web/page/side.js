@@ -62,7 +62,7 @@ export function drawSide(side) {
   byId("chart").hidden = !map?.rooms.length;
   if (map?.rooms.length) drawMap(map);
   if (!character) return;
-  byId("character").textContent = character.name;
+  Object.assign(byId("character"), { hidden: !character.name, textContent: character.name });
   byId("facts").replaceChildren(...character.facts.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]));
   Object.assign(byId("carried"), { hidden: character.carried.length === 0, textContent: character.carried.join(", ") });
 }

@@ -12,7 +12,7 @@ use trapdoor_play::Key;
 #[expect(missing_docs, reason = "a variant's line tells of its fields")]
 pub enum Request {
     /// Leaves the present game for another, unless that cannot be opened.
-    Open { game: Game },
+    Open { game: Box<Game> },
     /// Answers what these files, which were dropped, are for.
     Sort { paths: Vec<PathBuf> },
     /// A key, by its name in the browser or as a character.

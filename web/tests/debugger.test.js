@@ -49,6 +49,7 @@ test("a link holds the game so far, and opens it at that turn in another browser
 
   const other = await visit(t, await page.evaluate(() => navigator.clipboard.readText()));
   await sees(other, "S 2", "#variables");
+  assert.equal(await other.locator("#turn").inputValue(), "2");
   await press(other, "Continue");
   await sees(other, "SUM 3");
 });

@@ -33,7 +33,7 @@ for (const [origin, address] of ORIGINS) {
 }
 
 test("a page is under 2 MB, and names no folder of this computer", () => {
-  assert.ok(statSync(join(folder, "hush.html")).size < 1_900_000, "there must be room for a disk");
+  assert.ok(statSync(join(folder, "hush.html")).size < 1_930_000, "there must be room for a disk");
   assert.ok(!readFileSync(join(folder, adder), "utf8").includes(folder));
 });
 

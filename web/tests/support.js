@@ -71,7 +71,7 @@ after(async () => {
  */
 export async function visitor(test, options) {
   const context = await browser.newContext(options);
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  context.setDefaultTimeout(60_000);
   /** @type {string[]} */
   const errors = [];
   context.on("weberror", (error) => errors.push(String(error.error())));

@@ -72,7 +72,7 @@ impl Published {
         let names: Vec<_> = self.files.iter().map(|file| &file.path[..]).collect();
         match names.len() {
             0 => format!("with {}", self.title),
-            ..=MOST_NAMED => format!("with {}", names.join(", ")),
+            1..=MOST_NAMED => format!("with {}", names.join(", ")),
             count => format!("with {}", counted(count, "file")),
         }
     }

@@ -37,6 +37,9 @@ impl Site<'_> {
             ));
         }
         let hidden = files.real_path(output).ok();
+        if hidden.is_some() && hidden == files.real_path(self.folder).ok() {
+            return Err(Error::file(output, "the disks are here; give the site its own folder"));
+        }
         let files: SharedFiles = Arc::new(Without { files: files.clone(), hidden });
         let (mut shelf, master) = self.shelf(&files)?;
         let title = self.title.clone().unwrap_or("Eamon adventures".into());

@@ -66,7 +66,7 @@ impl Player {
     /// Carries out a request, and gives its answer.
     pub fn ask(&mut self, request: Request) -> Result<Value> {
         match request {
-            Request::Open { game } => self.open(game)?,
+            Request::Open { game } => self.open(*game)?,
             Request::Sort { paths } => return Ok(exchange::sort(&self.files, &paths)),
             Request::Key { key } => key_named(&key).map_or(Ok(()), |key| self.key(key))?,
             Request::Paste { text } => return self.paste(&text).map(Value::from),

@@ -17,7 +17,7 @@ impl Debugger {
         (count(&events[..events.len() - self.history.pending()]), count(events))
     }
 
-    /// Sets out for the moment at which so many turns have been played and the game wants the next.
+    /// Sets out for the moment at which so many turns have been played and the game is about to read the next.
     pub fn go_to_turn(&mut self, turn: usize) -> Result<()> {
         let events = self.history.events();
         let ends = events.iter().enumerate().filter(|(_, event)| ends_turn(event));
@@ -25,9 +25,11 @@ impl Debugger {
             return refuse(format_args!("there is no turn {turn}: the last is {}", self.turns().1));
         };
         let is_key = |event: &&Event| matches!(event.input, Input::Key(_));
-        let step = events[next..].iter().find(is_key).or(events.last()).map_or(0, |it| it.step);
-        if step <= self.history.now.steps() {
-            self.history.rewind(step.saturating_sub(1))?;
+        // The statement that reads a line takes all its keys, so the turn has to stop short of it.
+        let reading = events[next..].iter().find(is_key).map(|key| key.step.saturating_sub(1));
+        let step = reading.or(events.last().map(|last| last.step)).unwrap_or(0);
+        if step < self.history.now.steps() {
+            self.history.rewind(step)?;
         }
         self.task = Some(Task::Forward(forward::Run::to_step(step)));
         Ok(())
