@@ -17,7 +17,17 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "page";
 /// As much as a native main thread has, for which the parsers' limits on nesting were set.
 const STACK_BYTES: u32 = 8 << 20;
-const INPUTS: [&str; 7] = ["Cargo.lock", "engine", "interp", "programs", "roms", "vm", "web"];
+const INPUTS: [&str; 9] = [
+    "Cargo.lock",
+    "Cargo.toml",
+    "engine",
+    "interp",
+    "programs",
+    "roms",
+    "vm",
+    "web/page",
+    "web/src",
+];
 
 /// Writes `play.html` to the build's folder. It lacks only its title and what is published.
 pub fn write() -> Result<()> {

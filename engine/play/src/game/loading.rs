@@ -172,6 +172,7 @@ impl Game {
         }
         if self.keys_to_catch_up() == 0 {
             self.shared_files = self.driver().guest.files();
+            self.refresh_side();
         }
         Ok(())
     }
