@@ -26,6 +26,8 @@ pub struct Room {
     pub deeds: Vec<(Typed, Feat)>,
     /// The known words that have been printed here, in a game whose things cannot be seen.
     pub words: Vec<Typed>,
+    /// Likewise, the nouns that GET has been given here, each with a hash of the reply.
+    pub takings: Vec<(Typed, u64)>,
     pub visits: u32,
 }
 

@@ -1,5 +1,7 @@
 //! Words and numbers from a game's program, its data and what it prints.
 
+use std::path::{Path, PathBuf};
+
 use trapdoor_core::Guest;
 use trapdoor_interp::applesoft::Applesoft;
 
@@ -39,7 +41,7 @@ pub(super) fn all_listed(basic: &Applesoft) -> Vec<&[u8]> {
 
 /// All the text in which a game may have its vocabulary, the likeliest first.
 pub(super) fn texts(game: &Game, guest: &Guest) -> Vec<Vec<u8>> {
-    let read = |path: &std::path::PathBuf| game.files.start_of(path, MOST_DATA).ok();
+    let read = |path: &PathBuf| game.files.start_of(path, MOST_DATA).ok();
     match guest {
         Guest::Apple(basic) => {
             let program = basic.integer().map_or_else(
@@ -54,18 +56,17 @@ pub(super) fn texts(game: &Game, guest: &Guest) -> Vec<Vec<u8>> {
         Guest::Fortran(machine) => {
             let sources =
                 machine.source_files().into_iter().filter_map(|file| machine.source(file));
+            let names: Vec<_> = machine.source_files().into_iter().collect();
+            let is_source = |path: &Path| names.iter().any(|name| path.ends_with(name));
             let literals = |source: String| {
                 let rows = source.lines().filter(|row| !row.starts_with(['C', 'c', '*', '!']));
                 let quoted = rows.flat_map(|row| row.split('\'').skip(1).step_by(2));
                 quoted.collect::<Vec<_>>().join(" ").into_bytes()
             };
-            // By now the game has read its tables into memory.
-            let loaded = [machine.data().to_vec()];
-            sources
-                .map(literals)
-                .chain(loaded)
-                .chain(game.originals.iter().filter_map(read))
-                .collect()
+            // By now the game has read its tables into memory, where numbers also pass for short words.
+            let loaded: Vec<_> = words_in(machine.data()).filter(|word| word.len() > 3).collect();
+            let files = game.originals.iter().filter(|path| !is_source(path)).filter_map(read);
+            sources.map(literals).chain([loaded.join(&b' ')]).chain(files).collect()
         }
         Guest::Pdp11(_) => game.originals.iter().filter_map(read).collect(),
     }

@@ -31,6 +31,12 @@ pub struct Feat {
     site: Option<u32>,
 }
 
+impl Feat {
+    pub fn is_of_code(self) -> bool {
+        self.site.is_some()
+    }
+}
+
 /// What one game has done, as a set of hashes.
 #[derive(Clone)]
 pub struct Progress {
@@ -114,13 +120,17 @@ impl Novelty {
     }
 
     /// Whether a noun gets a reply for the first time, such as "Taken", that not every word gets.
-    pub fn of_reply(&mut self, reply: u64, noun: &[u8], progress: &mut Progress) -> bool {
-        let is_new = self.replies.get(&reply).is_none_or(|&nouns| nouns < NOUNS_OF_A_REFUSAL)
-            && self.of_fact((reply, noun), 3, progress);
+    pub fn of_reply(&mut self, reply: u64, noun: &[u8]) -> bool {
+        let fact = FixedState::default().hash_one((reply, noun));
+        let is_new = !self.is_refusal(reply) && self.facts.insert(fact);
         if is_new {
             *self.replies.entry(reply).or_default() += 1;
         }
         is_new
+    }
+
+    pub fn is_refusal(&self, reply: u64) -> bool {
+        self.replies.get(&reply).is_some_and(|&nouns| nouns >= NOUNS_OF_A_REFUSAL)
     }
 
     /// Whether it has not turned out to be what can be done anywhere.

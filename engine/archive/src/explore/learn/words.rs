@@ -16,7 +16,7 @@ const LONGEST_LIST: usize = 4000;
 const COMMON_WORDS: &str = "N S E W U D NE NW SE SW NORTH SOUTH EAST WEST UP DOWN IN OUT ENTER EXIT GO GET TAKE \
     DROP LOOK EXAMINE READ OPEN CLOSE UNLOCK LIGHT ON MOVE PUSH PULL CLIMB ATTACK KILL THROW GIVE PUT EAT DRINK SAY \
     USE WAVE INVENTORY SCORE HELP";
-/// A turn of this many steps is a slow one.
+/// A turn of this many steps is a slow one, if it is also three times as slow as most.
 const SLOW_STEPS: u64 = 2500;
 
 /// Words in the order in which they were met, each once.
@@ -66,7 +66,11 @@ pub struct Words {
     /// Words that may be verbs, and have yet to be tried.
     pub untried: Vec<Typed>,
     tried: List,
+    /// Each with a hash of the reply to it alone.
+    understood: Vec<(Typed, u64)>,
     costs: HashMap<Typed, Cost, FixedState>,
+    /// It tends to the median of the steps of a command.
+    usual_steps: u64,
 }
 
 impl Words {
@@ -98,7 +102,21 @@ impl Words {
         }
     }
 
-    pub fn add_verb(&mut self, verb: &[u8]) {
+    /// Adds a word that the game has understood, unless it is only a shorter or longer form of one with that reply.
+    pub fn add_understood(&mut self, word: &Typed, reply: u64) {
+        let is_form = |(other, theirs): &(Typed, u64)| {
+            *theirs == reply
+                && (other.starts_with(word) || word.starts_with(other) && other.len() > 3)
+        };
+        if Direction::parse(&String::from_utf8_lossy(word)).is_some()
+            || !self.understood.iter().any(is_form)
+        {
+            self.understood.push((word.clone(), reply));
+            self.add_verb(word);
+        }
+    }
+
+    fn add_verb(&mut self, verb: &[u8]) {
         let direction = |word: &[u8]| Direction::parse(&String::from_utf8_lossy(word));
         if self.verbs.has(verb) || self.directions.has(verb) {
             return;
@@ -113,7 +131,10 @@ impl Words {
 
     /// Whether a word in capitals is one that the game understands, or ends a name.
     pub fn knows(&self, word: &[u8]) -> bool {
-        self.verbs.has(word) || self.nouns.all.iter().any(|name| name.ends_with(word))
+        let is_cut = |length| word.get(..length).is_some_and(|start| self.verbs.has(start));
+        self.verbs.has(word)
+            || (4..=6).any(is_cut)
+            || self.nouns.all.iter().any(|name| name.ends_with(word))
     }
 
     /// The first of these that the game knows.
@@ -138,7 +159,11 @@ impl Words {
 
     /// Counts a command, and the steps that it and its questions took, against its verb.
     pub fn charge(&mut self, command: &[u8], steps: u64) {
-        let verb = first_word(command);
+        let (verb, nudge) = (first_word(command), self.usual_steps / 16 + 1);
+        self.usual_steps = match steps > self.usual_steps {
+            true => self.usual_steps + nudge,
+            false => self.usual_steps.saturating_sub(nudge),
+        };
         if let Some(cost) = self.costs.get_mut(verb) {
             (cost.turns, cost.steps) = (cost.turns + 1, cost.steps + steps);
         } else if self.verbs.has(verb) {
@@ -149,7 +174,9 @@ impl Words {
     /// Whether to go on with a command. One that is slow, or ends the game, is tried the less often.
     pub fn is_affordable(&self, command: &[u8], dice: &mut Rng) -> bool {
         let cost = self.costs.get(first_word(command)).filter(|cost| cost.turns > 4);
-        cost.is_none_or(|cost| dice.u64(..=cost.steps / cost.turns) < SLOW_STEPS)
+        cost.is_none_or(|cost| {
+            dice.u64(..=cost.steps / cost.turns) < SLOW_STEPS.max(3 * self.usual_steps)
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use trapdoor_core::drive::{Event, History, Input, Inputs, Spacing, Start};
 use trapdoor_core::{Guest, TranscriptHash};
+use trapdoor_eamon::conventions::ROSTER;
 use trapdoor_eamon::{Fate, roster};
 use trapdoor_machine::console::{Output, Raised};
 use trapdoor_machine::{KeyWait, Machine, Stop};
@@ -20,7 +21,7 @@ const MOST_TEXT: usize = 4096;
 const MOST_COMMANDS: usize = 1000;
 /// The programs to which an adventure hands over when it is done, and the files that it then uses.
 const HOME_PROGRAMS: [&str; 3] = ["MAIN HALL", "MAIN.HALL", "WONDERFUL"];
-const HOME_FILES: [&str; 2] = ["CHARACTERS", "ADVENTURER"];
+const HOME_FILES: [&str; 2] = [ROSTER, "ADVENTURER"];
 
 pub struct Player {
     pub now: State,
@@ -216,8 +217,11 @@ impl Player {
         let home = home.and_then(|drive| driver.guest.apple()?.disk(drive));
         // An adventure that cannot reach the character's home writes to a stand-in for it.
         let fate = policy.whereabouts.outing().map_or(Fate::Played, |outing| outing.fate);
-        let is_alive =
-            home.map_or(fate == Fate::Survived, |home| roster::find(home, name).is_some());
+        // Some adventures change the name, and one empties the roster.
+        let writes_record =
+            |it: &String| it.contains("WRITE") && it.contains(ROSTER) && !it.ends_with(",R0");
+        let is_alive = home.is_some_and(|home| roster::find(home, name).is_some())
+            || fate == Fate::Survived && (home.is_none() || commands.iter().any(writes_record));
         let is_over = fate != Fate::Played || home.is_some() && (is_leaving || end.is_some());
         match end {
             // What a Hall makes of a guest who is not its own is none of the adventure's doing.

@@ -1,5 +1,6 @@
 //! What to type next.
 
+use super::reading::{TAKING, is_leaving};
 use super::{Search, any};
 use crate::explore::learn::words_in;
 use crate::explore::play::{Thing, Typed};
@@ -65,7 +66,7 @@ impl Search {
     }
 
     /// A word of what the game has said lately.
-    fn word_in_view(&mut self) -> Option<Typed> {
+    pub(super) fn word_in_view(&mut self) -> Option<Typed> {
         let is_old = self.chance(70);
         let scene = self.walk.place.scene.as_deref().filter(|_| is_old && !self.sight.is_known);
         let text = scene.unwrap_or(&self.player.now.driver.dialogue.reply);
@@ -79,24 +80,14 @@ impl Search {
 
     /// Mostly something at hand.
     pub(super) fn noun(&mut self) -> Typed {
+        if !self.sight.is_known
+            && let Some(noun) = self.guessed_noun()
+        {
+            return noun;
+        }
         for _ in 0..4 {
             let (sight, dice) = (&self.sight, &mut self.dice);
-            let words = &self.atlas.rooms[self.walk.place.room].words;
             let thing = match dice.u32(..100) {
-                ..40 if !sight.is_known
-                    && let Some(word) = any(dice, words) =>
-                {
-                    return word.clone();
-                }
-                ..55 if !sight.is_known => return self.word_in_view().unwrap_or_default(),
-                55..80 if !sight.is_known => {
-                    let command = self.words.lucky.any(dice).cloned().unwrap_or_default();
-                    return command
-                        .splitn(2, |&byte| byte == b' ')
-                        .last()
-                        .unwrap_or_default()
-                        .into();
-                }
                 ..30 => any(dice, &sight.lying),
                 30..55 => any(dice, &sight.held),
                 55..70 => any(dice, &sight.hidden),
@@ -192,10 +183,19 @@ impl Search {
             82..87 if foe.is_some() => self.order(&["FLEE", "RETREAT"], None),
             87..91 if foe.is_some() => self.order(&["READY"], held),
             _ if foe.is_some() => None,
-            ..45 if lying.is_some() && is_fresh => {
-                Some(join(self.words.verb(&["GET", "TAKE"])?, b"ALL"))
+            ..40 if !sight.is_known
+                && !self.atlas.rooms[self.walk.place.room].takings.is_empty() =>
+            {
+                let thing = self.thing_to_take();
+                thing
+                    .and_then(|thing| Some(join(self.words.verb(&TAKING)?, &thing)))
+                    .or_else(|| self.deed())
             }
-            45..55 if lying.is_some() => self.order(&["GET", "TAKE"], lying),
+            40..48 if !sight.is_known => {
+                Some(join(self.words.verb(&TAKING)?, &self.word_of_room()?))
+            }
+            ..45 if lying.is_some() && is_fresh => Some(join(self.words.verb(&TAKING)?, b"ALL")),
+            45..55 if lying.is_some() => self.order(&TAKING, lying),
             _ if dice.u32(..100) < 45 => self.deed(),
             _ => None,
         }
@@ -205,10 +205,15 @@ impl Search {
     fn deed(&mut self) -> Option<Typed> {
         let place = &self.walk.place;
         let deeds = &self.atlas.rooms[place.room].deeds;
+        // What was refused before may work with what the player has now.
+        let is_again = self.dice.u32(..6) == 0;
         let mut draws = (0..4).filter_map(|_| any(&mut self.dice, deeds));
-        let deed =
-            draws.find(|(_, feat)| self.novelty.is_rare(*feat) && !place.progress.has(*feat));
-        deed.map(|deed| deed.0.clone())
+        let deed = draws.find(|(_, feat)| {
+            self.novelty.is_rare(*feat) && (is_again || !place.progress.has(*feat))
+        });
+        let is_safe =
+            |typed: &Typed| self.sight.is_known || !is_leaving(typed) || self.dice.u32(..4) == 0;
+        deed.map(|deed| deed.0.clone()).filter(is_safe)
     }
 
     /// What tends to open the way in an adventure.

@@ -7,10 +7,12 @@
 mod choose;
 mod findings;
 mod outings;
+mod reading;
 mod shorten;
 mod spots;
 mod step;
 mod sweep;
+mod worth;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -59,7 +61,7 @@ pub(super) struct Search {
 struct Walk {
     base: Option<Rc<Spot>>,
     moves: Vec<Move>,
-    place: Whereabouts,
+    place: Situation,
     /// What has been new since the last command.
     news: News,
     /// That command, the steps before it, and the prompts since.
@@ -69,7 +71,7 @@ struct Walk {
 
 /// What the search knows of a state, besides the machine.
 #[derive(Clone, Default)]
-struct Whereabouts {
+struct Situation {
     prompt: usize,
     room: usize,
     /// The room in which the last command was given, if one has been.
@@ -77,6 +79,8 @@ struct Whereabouts {
     progress: Progress,
     /// The last long reply, which may describe the place.
     scene: Option<Typed>,
+    /// The nouns that GET has been given, each with a hash of the reply.
+    taken: Vec<(Typed, u64)>,
 }
 
 impl Search {

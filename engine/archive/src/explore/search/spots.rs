@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::{Whereabouts, any};
+use super::{Situation, any};
 use crate::explore::learn::News;
 use crate::explore::play::{State, Trail};
 
@@ -16,7 +16,7 @@ const MARGIN: i32 = 2;
 pub struct Spot {
     pub state: State,
     pub trail: Trail,
-    pub(super) place: Whereabouts,
+    pub(super) place: Situation,
     /// The game's number for the room.
     pub number: u16,
     pub score: i32,

@@ -5,21 +5,14 @@ use std::rc::Rc;
 use super::spots::Spot;
 use super::sweep::{Errand, Task};
 use super::{Search, Walk};
-use crate::explore::learn::{NOWHERE, News, Words, reply_hash, words_in};
+use crate::explore::learn::{NOWHERE, News, reply_hash};
 use crate::explore::play::{Ending, Move, Trail, Typed};
 
-/// What a game earns for each room, thing, cleared room and record that it comes to.
-const ROOM_POINTS: i32 = 10;
-const THING_POINTS: i32 = 3;
-const RECORD_POINTS: i32 = 2;
 /// No recording is to be longer, even before it is cut down.
 const LONGEST_TRAIL: usize = 5000;
 /// Ending the game counts against a verb as this many steps would.
 const STEPS_FOR_ENDING: u64 = 60_000;
-const PHRASES_OF_A_STRING: u8 = 4;
-const MOST_WORDS: usize = 40;
 const MOST_DEEDS: usize = 40;
-const SHORTEST_SCENE: usize = 60;
 
 impl Search {
     /// Goes back to a state.
@@ -86,7 +79,7 @@ impl Search {
         end
     }
 
-    fn length(&self) -> usize {
+    pub(super) fn length(&self) -> usize {
         self.walk.base.as_ref().map_or(0, |base| base.trail.length) + self.walk.moves.len()
     }
 
@@ -165,61 +158,6 @@ impl Search {
         true
     }
 
-    /// `has_changed` if what is at hand may not be what was.
-    fn news(&mut self, turn: &Move, has_changed: bool) -> News {
-        let Self { novelty, player, sight, walk: Walk { place, .. }, .. } = self;
-        let (room, progress) = (place.room, &mut place.progress);
-        let mut news = novelty.of_hits(&player.hits, room, progress);
-        let mut note =
-            |is_new: bool, level| news = news.max(if is_new { level } else { News::None });
-        for command in &player.disk_commands {
-            note(novelty.of_fact(command, RECORD_POINTS, progress), News::Here);
-        }
-        if has_changed {
-            note(novelty.of_fact((0, room), ROOM_POINTS, progress), News::Anywhere);
-            let calm = if sight.foes.is_empty() { THING_POINTS } else { 0 };
-            note(novelty.of_fact((1, room, sight.foes.len()), calm, progress), News::Here);
-            for thing in &sight.held {
-                note(novelty.of_fact((2, thing), THING_POINTS, progress), News::Anywhere);
-            }
-            for thing in [&sight.lying, &sight.foes, &sight.others].into_iter().flatten() {
-                note(novelty.of_fact((3, thing), 1, progress), News::Anywhere);
-            }
-        }
-        if let Some(basic) = player.now.driver.guest.apple() {
-            // What a game leaves on the stack is the start of an OUT OF MEMORY.
-            note(
-                novelty.of_fact((4, place.prompt, basic.apple().cpu.s), 0, progress),
-                News::Anywhere,
-            );
-        }
-        if !sight.is_known {
-            let in_room = &mut self.atlas.rooms[room].words;
-            for row in player.text.split(|&byte| byte == b'\n') {
-                if novelty.of_fact(reply_hash(row, &turn.typed), 1, progress) {
-                    note(true, News::Anywhere);
-                    for word in words_in(row).filter(|word| word.len() > 2 && room != NOWHERE) {
-                        let word = Typed::from(word.to_ascii_uppercase());
-                        if in_room.len() < MOST_WORDS
-                            && !in_room.contains(&word)
-                            && self.words.knows(&word)
-                        {
-                            in_room.push(word);
-                        }
-                    }
-                }
-            }
-            if let Some(space) = turn.typed.iter().rposition(|&byte| byte == b' ') {
-                let (reply, noun) = (reply_hash(&player.text, &turn.typed), &turn.typed[space..]);
-                note(novelty.of_reply(reply, noun, progress), News::Here);
-            }
-            if player.text.len() >= SHORTEST_SCENE {
-                place.scene = Some(player.text[..].into());
-            }
-        }
-        news
-    }
-
     /// Keeps the state if it is worth that, and sets what is to be tried there.
     fn settle(&mut self, news: News, is_new_prompt: bool, is_start: bool) {
         let (room, is_main) = (self.walk.place.room, self.is_at_command());
@@ -238,7 +176,10 @@ impl Search {
         if let Some((from, (command, _))) = from.zip(self.walk.command.as_ref()) {
             let is_barred = from == room && !self.sight.foes.is_empty();
             (!is_barred).then(|| self.atlas.note(from, command, room));
-            if let Some(feat) = self.novelty.latest.filter(|_| from == room && !is_barred) {
+            // Any new sentence is a feat where things cannot be seen, and most are idle.
+            let is_telling = self.sight.is_known || self.player.hits.is_empty();
+            let feat = self.novelty.latest.filter(|feat| is_telling || feat.is_of_code());
+            if let Some(feat) = feat.filter(|_| from == room && !is_barred) {
                 let deeds = &mut self.atlas.rooms[room].deeds;
                 deeds.retain(|deed| self.novelty.is_rare(deed.1));
                 deeds.extend((deeds.len() < MOST_DEEDS).then(|| (command.clone(), feat)));
@@ -269,21 +210,6 @@ impl Search {
         self.add_errands(&spot, is_unmapped, is_new_prompt);
     }
 
-    fn score(&self) -> i32 {
-        let (sight, guest) = (&self.sight, &self.player.now.driver.guest);
-        // In 80 columns a game is the same, and several times as slow.
-        let is_wide = guest.apple().is_some_and(|basic| basic.apple().switches.columns_80);
-        let points = self.walk.place.progress.points;
-        let count = |things: &[_]| things.len() as i32;
-        (if is_wide { points / 2 - 500 } else { points })
-            + 6 * count(&sight.held)
-            + 2 * count(&sight.others)
-            - 4 * count(&sight.foes)
-            - i32::from(sight.hurt) / 2
-            + i32::from(sight.harm_done) / 8
-            - self.length() as i32 / 20
-    }
-
     fn keep(&mut self, roles: [bool; 3], news: News) -> Rc<Spot> {
         let (score, moves) = (self.score(), std::mem::take(&mut self.walk.moves));
         let trail = self.walk.base.as_ref().expect("a walk begins at a spot").trail.then(moves);
@@ -292,41 +218,5 @@ impl Search {
         self.spots.keep(&spot, roles, news, &mut self.dice);
         self.walk.base = Some(spot.clone());
         spot
-    }
-
-    /// What the program compares an answer with is worth typing.
-    fn learn_from_comparisons(&mut self, prompt: usize, typed: &[u8]) {
-        let guest = self.player.now.driver.guest.apple_mut();
-        for compared in guest.map(|basic| basic.take_comparisons()).unwrap_or_default() {
-            let Some((variation, sought)) = Words::variation(typed, &compared) else { continue };
-            let (prompt, words) = (&mut self.prompts[prompt], &mut self.words);
-            if !prompt.takes_line {
-                prompt.answers.add(&variation[..1]);
-                continue;
-            } else if !prompt.is_main {
-                prompt.answers.add(&variation);
-                continue;
-            }
-            let is_cut = compared[0].len() == compared[1].len();
-            let is_it = |name: &Typed| {
-                **name == *sought || is_cut && (name.starts_with(sought) || name.ends_with(sought))
-            };
-            let lists = [&words.directions, &words.verbs, &words.nouns];
-            if !self.sought.contains_key(sought)
-                && lists.iter().any(|list| list.all.iter().any(is_it))
-            {
-                continue;
-            }
-            let phrases = self.sought.entry(sought.into()).or_default();
-            if *phrases < PHRASES_OF_A_STRING && words.phrases.add(&variation) {
-                *phrases += 1;
-                match variation.starts_with(sought) {
-                    true => words.suggest(sought),
-                    false => drop(words.nouns.add(sought)),
-                }
-                let task = Task::Command(variation.into());
-                self.errands.extend(self.walk.base.clone().map(|spot| Errand { spot, task }));
-            }
-        }
     }
 }

@@ -90,6 +90,13 @@ impl Search {
                 self.try_each(spot, [answer.clone()]);
             }
         }
+        // Until a parser has shown itself, any question may want one of the game's own words.
+        if takes_line && self.words.verbs.all.is_empty() && self.game.entrances[0].outing.is_none()
+        {
+            self.words.gather(&self.game, &spot.state.driver.guest, true);
+            let words: Vec<_> = self.words.untried.iter().take(WORDS_AT_A_TIME).cloned().collect();
+            self.try_each(spot, words);
+        }
     }
 
     /// A word is known to the game if it gets another reply than nonsense does.
@@ -103,8 +110,9 @@ impl Search {
             let puzzled = reply(self, &NONSENSE.into());
             let count = self.words.untried.len().min(WORDS_AT_A_TIME);
             for word in self.words.untried.drain(..count).collect::<Vec<_>>() {
-                if !self.is_done() && reply(self, &word) != puzzled {
-                    self.words.add_verb(&word);
+                let reply = (!self.is_done()).then(|| reply(self, &word));
+                if let Some(reply) = reply.filter(|&reply| reply != puzzled) {
+                    self.words.add_understood(&word, reply);
                 }
             }
             self.errands.push(Errand { spot: spot.clone(), task: Task::Words });
@@ -128,6 +136,9 @@ impl Search {
         }
         self.resume(&spot);
         let mut commands = self.new_commands();
+        let deeds = self.atlas.rooms[spot.place.room].deeds.iter();
+        commands
+            .extend(deeds.filter(|deed| self.novelty.is_rare(deed.1)).map(|deed| deed.0.clone()));
         commands.extend(self.words.directions.all.iter().cloned());
         commands.extend((0..AT_RANDOM).map(|_| self.any_command()));
         self.try_each(&spot, commands);
@@ -159,18 +170,21 @@ impl Search {
                 nouns.extend(what.3.map(|thing| self.name(thing).into()));
             }
         }
-        for word in &self.atlas.rooms[room].words {
+        let in_room = self.atlas.rooms[room].words.iter().filter(|word| self.words.knows(word));
+        for word in self.taken().chain(in_room).cloned().collect::<Vec<_>>() {
             if nouns.len() * verbs.len() < MOST_NEW
-                && self.novelty.of_fact((room, word), 0, &mut scratch)
+                && self.novelty.of_fact((room, self.walk.place.taken.len(), &word), 0, &mut scratch)
             {
-                nouns.push(word.clone());
+                nouns.push(word);
             }
         }
         let mut commands: Vec<_> =
             nouns.iter().flat_map(|noun| verbs.iter().map(|verb| join(verb, noun))).collect();
-        let phrases = self.words.phrases.all.iter();
-        let phrases =
-            phrases.filter(|phrase| self.novelty.of_fact((room, is_calm, phrase), 0, &mut scratch));
+        // A phrase is worth trying again with more in hand.
+        let (phrases, wealth) = (self.words.phrases.all.iter(), self.sight.held.len() / 6);
+        let phrases = phrases.filter(|phrase| {
+            self.novelty.of_fact((room, is_calm, wealth, phrase), 0, &mut scratch)
+        });
         commands.extend(phrases.take(MOST_PHRASES).cloned());
         commands.retain(|command| self.words.is_affordable(command, &mut self.dice));
         commands
