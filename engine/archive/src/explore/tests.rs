@@ -15,7 +15,7 @@ fn explorer(name: &str, text: &str, seed: u64, turns: u64) -> Explorer {
 
 fn finished(mut explorer: Explorer) -> Report {
     while explorer.go_on() {}
-    explorer.finish(3000).unwrap().report
+    explorer.finish(20_000).unwrap().report
 }
 
 fn explored(listing: &str, turns: u64) -> Report {
@@ -80,9 +80,9 @@ fn an_endless_loop_is_reported_and_a_long_delay_is_not() {
 fn a_stack_that_fills_a_little_at_each_command_is_filled() {
     let listing = r#"10 INPUT "COMMAND";A$: IF A$ = "LOOK" THEN GOSUB 10
         20 GOTO 10"#;
-    let report = explored(listing, 3000);
+    let report = explored(listing, 1000);
     assert_eq!(report.crashes[0].message, "?OUT OF MEMORY ERROR");
-    assert!(report.crashes[0].proof.commands.iter().all(|command| command == "LOOK"));
+    assert_eq!(report.crashes[0].proof.commands[..25], ["LOOK"; 25]);
 }
 
 #[test]

@@ -86,12 +86,20 @@ impl Words {
                 self.nouns.add(name);
             }
         }
-        if is_new_program && !has_commands {
-            for text in
-                [COMMON_WORDS.as_bytes().to_vec()].into_iter().chain(harvest::texts(game, guest))
-            {
-                words_in(&text).for_each(|word| self.suggest(word));
-            }
+        if has_commands {
+            return;
+        }
+        // These are tried again in each new place, as the last may have been one where nothing is understood.
+        let is_due = |word: &&[u8]| {
+            !self.verbs.has(word)
+                && !self.directions.has(word)
+                && !self.untried.iter().any(|it| **it == **word)
+        };
+        let common: Vec<_> =
+            words_in(COMMON_WORDS.as_bytes()).filter(is_due).map(Typed::from).collect();
+        self.untried.splice(..0, common);
+        for text in if is_new_program { harvest::texts(game, guest) } else { Vec::new() } {
+            words_in(&text).for_each(|word| self.suggest(word));
         }
     }
 

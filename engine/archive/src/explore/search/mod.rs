@@ -51,6 +51,8 @@ pub(super) struct Search {
     sought: HashMap<Typed, u8, FixedState>,
     /// The turns, by place and first word, that need a disk without asking for it.
     needing_disks: HashSet<(u64, Vec<u8>), FixedState>,
+    /// The most that has been on an Apple's stack at a command.
+    deepest: u8,
     /// The turns that have gone into errands, and into each way of playing.
     errand_turns: u64,
     spent: [u64; 3],
@@ -103,6 +105,7 @@ impl Search {
             sweeps: Vec::new(),
             sought: HashMap::default(),
             needing_disks: HashSet::default(),
+            deepest: 0,
             errand_turns: 0,
             spent: [0; 3],
         };

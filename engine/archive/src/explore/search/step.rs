@@ -185,6 +185,7 @@ impl Search {
                 deeds.extend((deeds.len() < MOST_DEEDS).then(|| (command.clone(), feat)));
             }
         }
+        let leak = self.leak();
         self.charge(0);
         self.walk.asked.drain(..).for_each(|prompt| self.prompts[prompt].leads_back = true);
         let news = std::mem::take(&mut self.walk.news);
@@ -207,7 +208,17 @@ impl Search {
             *start = Some(spot.clone());
         }
         let is_unmapped = is_first_visit || room == NOWHERE && news == News::Anywhere;
+        self.errands
+            .extend(leak.map(|typed| Errand { spot: spot.clone(), task: Task::Repeat(typed) }));
         self.add_errands(&spot, is_unmapped, is_new_prompt);
+    }
+
+    /// The last command, if it has left the stack deeper than any has before.
+    fn leak(&mut self) -> Option<Typed> {
+        let depth = !self.player.now.driver.guest.apple()?.apple().cpu.s;
+        let is_deepest = depth > self.deepest;
+        self.deepest = self.deepest.max(depth);
+        self.walk.command.as_ref().filter(|_| is_deepest).map(|command| command.0.clone())
     }
 
     fn keep(&mut self, roles: [bool; 3], news: News) -> Rc<Spot> {

@@ -18,6 +18,7 @@ const MOST_PHRASES: usize = 150;
 /// Where there are more verbs, most are not really verbs.
 const MOST_VERBS: usize = 100;
 const WORDS_AT_A_TIME: usize = 200;
+const REPEATS: usize = 8;
 const NONSENSE: &[u8] = b"QZXJ";
 
 /// Something to be tried soon.
@@ -34,6 +35,8 @@ pub enum Task {
     /// Each word that may be a verb.
     Words,
     Command(Typed),
+    /// One command over and over, in the same game.
+    Repeat(Typed),
 }
 
 impl Search {
@@ -54,6 +57,10 @@ impl Search {
             Task::Answers => self.try_answers(&spot),
             Task::Exits => self.try_each(&spot, self.words.directions.all.clone()),
             Task::Words => self.try_words(&spot),
+            Task::Repeat(typed) => {
+                self.resume(&spot);
+                (0..REPEATS).all(|_| self.command(|_| typed.clone()));
+            }
             Task::Command(typed) => self.try_each(&spot, [typed]),
         }
         true
@@ -69,7 +76,10 @@ impl Search {
                 prompt if prompt.takes_line || typed.len() == 1 => typed,
                 _ => self.answer(),
             };
-            let _ = self.step(typed) && self.reach_command();
+            // A question that comes back has been refused, and the next try is as good as any.
+            let _ = self.step(typed)
+                && self.walk.place.prompt != spot.place.prompt
+                && self.reach_command();
         }
     }
 
