@@ -13,7 +13,7 @@ function drawChoices({ labels, columns, cells }) {
   const rows = labels.map((label, place) => {
     const row = make("div", "", ...(columns.length > 0 ? spans(cells[place] ?? []) : [label]));
     row.addEventListener("click", () => pick(place));
-    return having(row, { role: "option", id: `choice-${place}`, "aria-selected": false, "aria-label": label });
+    return having(row, { role: "option", id: `choice-${place}`, "aria-selected": false });
   });
   const heading = having(make("div", "heading", ...spans(columns.map((it) => it.heading))), { "aria-hidden": true });
   const list = byId("choices");

@@ -34,12 +34,15 @@ for (const [origin, address] of ORIGINS) {
   });
 }
 
-test("axe finds no serious fault in the catalogue or in an adventure's page", async (t) => {
+test("axe finds no serious fault in the catalogue, an adventure's page or its first question", async (t) => {
   for (const options of [{}, { ...PHONE, colorScheme: /** @type {const} */ ("dark") }]) {
     const page = await visit(t, served("library/site/index.html"), options);
     await isAccessible(page);
     await page.getByRole("link", { name: /^The Tower/i }).click();
     await page.locator("summary").first().click();
+    await isAccessible(page);
+    await page.getByRole("link", { name: /^Play/ }).first().click();
+    await sees(page, "Who enters", "#asked");
     await isAccessible(page);
   }
 });
