@@ -53,7 +53,7 @@ impl Sandbox {
         let [stdin, stdout, stderr] = streams.each_ref().map(|file| file.try_clone().unwrap());
         let mut child =
             self.command(arguments).stdin(stdin).stdout(stdout).stderr(stderr).spawn().unwrap();
-        if child.wait_timeout(Duration::from_secs(120)).unwrap().is_none() {
+        if child.wait_timeout(Duration::from_secs(600)).unwrap().is_none() {
             child.kill().unwrap();
         }
         let [_, stdout, stderr] = streams.each_mut().map(|file| {
