@@ -53,9 +53,9 @@ impl<'a> Search<'a> {
             || {
                 let name = files::file_name(recorded);
                 match self.index {
-                    Some(_) => {
-                        Error::new(format_args!("{name} is missing or changed (SHA-256 {sha256})"))
-                    }
+                    Some(_) => Error::new(format_args!(
+                        "{name} is missing or changed (SHA-256 {sha256}); name its folder with --images"
+                    )),
                     None => Error::file(
                         recorded,
                         format!(
