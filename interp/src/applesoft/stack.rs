@@ -121,9 +121,10 @@ impl Applesoft {
             self.apple.discard(LOOP_SIZE);
             return Ok(None);
         }
-        if end == start
-            || end.wrapping_add(HEADER as u16) == start && self.apple.memory.byte(end) == 0
-        {
+        let is_first = end == start
+            || end.wrapping_add(HEADER as u16) == start && self.apple.memory.byte(end) == 0;
+        // With `IF … THEN NEXT` the loop is a search, and no delay.
+        if is_first && self.apple.memory.byte(start.wrapping_add(1)) == Token::Next.byte() {
             self.apple.clock.note_idling();
         }
         self.apple.memory.set_word(zp::CURLIN, line);

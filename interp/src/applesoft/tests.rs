@@ -103,6 +103,8 @@ fn a_delay_loop_is_idle_time_and_work_is_not() {
     let idle = |listing| play(machine(listing), u64::MAX, |basic| basic).1.idle_microseconds();
     assert!((900_000..1_300_000).contains(&idle("10 FOR I = 1 TO 1000: NEXT")));
     assert_eq!(idle("10 FOR I = 1 TO 1000: A = I: NEXT"), 0);
+    assert_eq!(idle("10 DIM A%(99): FOR I = 1 TO 99: IF A%(I) <> 7 THEN NEXT"), 0);
+    assert!(idle("10 FOR I = 1 TO 1000\n20 NEXT I") > 900_000);
 }
 
 proptest! {

@@ -47,8 +47,6 @@ pub(super) struct Sieve {
     steps: u64,
     cycles: u64,
     least_stack_pointer: u8,
-    /// Whether NEXT is in the first statement, so that the loop passes for a delay.
-    is_delay: bool,
 }
 
 /// The frame of the newest loop and the end of its FOR, if nothing lies on top of it.
@@ -93,14 +91,7 @@ impl Applesoft {
         let fac = self.store_real(variable, Float::from_u16(end - 1)).ok()?;
         let clock = &mut self.apple.clock;
         clock.steps += rounds * sieve.steps;
-        if sieve.is_delay {
-            (0..rounds).for_each(|_| {
-                clock.note_idling();
-                clock.spend(sieve.cycles);
-            });
-        } else {
-            clock.spend(rounds * sieve.cycles);
-        }
+        clock.spend(rounds * sieve.cycles);
         Some(fac)
     }
 

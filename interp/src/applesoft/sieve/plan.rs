@@ -46,9 +46,8 @@ pub(in crate::applesoft) fn plan(
         return None;
     }
     let variable = Name(memory.word(memory.word(frame + VARIABLE).wrapping_sub(NAME_SIZE)));
-    let (guards, others, steps, cycles, least_stack_pointer, is_delay) = Default::default();
-    let mut sieve =
-        Sieve { variable, head, guards, others, steps, cycles, least_stack_pointer, is_delay };
+    let (guards, others, steps, cycles, least_stack_pointer) = Default::default();
+    let mut sieve = Sieve { variable, head, guards, others, steps, cycles, least_stack_pointer };
     // How GOTO looks for a line depends on the line that it is in.
     let line = memory.word(zp::CURLIN);
     let texts = sieve.follow_round(memory, start);
@@ -80,7 +79,6 @@ impl Sieve {
             self.least_stack_pointer = self.least_stack_pointer.max(compiled.least_stack_pointer);
             self.steps += 1;
             let Exit::After(end) = self.follow_statement(&instructions)? else {
-                self.is_delay = self.steps == 1;
                 return Some(texts);
             };
             let (next, line) = statement_after(memory, end)?;
