@@ -1,26 +1,14 @@
 //! What to type next.
 
-use super::reading::{TAKING, is_leaving};
+use super::phrases::{ANSWERS, KEYS, ODD, TAKING, is_leaving, join};
 use super::{Search, any};
 use crate::explore::learn::words_in;
 use crate::explore::play::{Thing, Typed};
 
-/// What no author expects, as a command or after a verb.
-pub(super) const ODD: [&str; 20] = [
-    "", " ", "0", "1", "-1", "2", "5", "100", "99999", "1E38", "1E99", ".5", "ALL", "A", "ME",
-    "QZXJ", "X Y Z", "\"", "A,B", "#",
-];
-/// The keys that a question most often wants.
-pub(super) const KEYS: &[u8] = b" \rYN123ACZ0";
-pub(super) const ANSWERS: [&str; 9] = ["Y", "N", "YES", "NO", "3", "4", "10", "40", "1000"];
 const AMOUNTS: [&str; 7] = ["1", "3", "5", "10", "100", "1000", "5000"];
 const JOINTS: [&str; 6] = ["TO", "IN", "FROM", "ON", "WITH", "AT"];
 /// A line of the most keys that Applesoft takes.
 const LONGEST_LINE: usize = 239;
-
-pub(super) fn join(verb: &[u8], noun: &[u8]) -> Typed {
-    if noun.is_empty() { verb.into() } else { [verb, b" ", noun].concat().into() }
-}
 
 impl Search {
     pub(super) fn name(&self, thing: Thing) -> &[u8] {

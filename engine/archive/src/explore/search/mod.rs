@@ -7,6 +7,7 @@
 mod choose;
 mod findings;
 mod outings;
+mod phrases;
 mod reading;
 mod shorten;
 mod spots;

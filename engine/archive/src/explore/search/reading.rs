@@ -1,5 +1,6 @@
 //! Learning words from a game: from the strings that it compares, and where its things cannot be seen, from its prose.
 
+use super::phrases::{TAKING, is_leaving, starts_with_any};
 use super::sweep::{Errand, Task};
 use super::{Search, Walk, any};
 use crate::explore::learn::{NOWHERE, News, Words, reply_hash, words_in};
@@ -11,19 +12,6 @@ const MOST_TAKEN: usize = 40;
 /// No reply that says "taken" is longer, with the next prompt.
 const LONGEST_TAKING: usize = 70;
 const SHORTEST_SCENE: usize = 60;
-pub(super) const TAKING: [&str; 2] = ["GET", "TAKE"];
-const LEAVING: [&str; 5] = ["DROP", "THROW", "GIVE", "PUT", "EAT"];
-
-fn starts_with_any(command: &[u8], verbs: &[&str]) -> bool {
-    verbs
-        .iter()
-        .any(|verb| command.strip_prefix(verb.as_bytes()).is_some_and(|it| it.starts_with(b" ")))
-}
-
-/// Whether a command may part the player from something.
-pub(super) fn is_leaving(command: &[u8]) -> bool {
-    starts_with_any(command, &LEAVING)
-}
 
 impl Search {
     /// Takes in what the last turn printed.

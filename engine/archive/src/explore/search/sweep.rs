@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Search;
-use super::choose::{ANSWERS, KEYS, ODD, join};
+use super::phrases::{ANSWERS, KEYS, ODD, join};
 use super::spots::Spot;
 use crate::explore::learn::{NOWHERE, numbers_near, reply_hash};
 use crate::explore::play::{Thing, Typed};
