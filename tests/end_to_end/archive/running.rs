@@ -48,10 +48,10 @@ fn lint_finds_each_kind_of_mistake() {
     );
     assert_eq!(
         text_of(&sandbox, 1, &["lint", "a.dsk"]),
-        "a.dsk: P: line 10: warning: SPELL and SPEAR (line 10) are both SP [name-collision]
-a.dsk: P: line 20: error: ?SYNTAX ERROR in 20 A = INT RND(1): GOTO 25 [bad-statement]
-a.dsk: P: line 20: error: there is no line 25 [missing-line]
-a.dsk: P: line 30: warning: the disk has no file MAP [missing-file]
+        "a.dsk: P: line 10: SPELL and SPEAR (line 10) are both SP [warning, name-collision]
+a.dsk: P: line 20: ?SYNTAX ERROR in 20 A = INT RND(1): GOTO 25 [error, bad-statement]
+a.dsk: P: line 20: there is no line 25 [error, missing-line]
+a.dsk: P: line 30: the disk has no file MAP [warning, missing-file]
 4 findings in 2 programs\n"
     );
     sandbox.write("clean.bas", "10 n = n + 1\n20 if n < 3 then 10\n");

@@ -78,7 +78,7 @@ pub struct Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [severity, kind]: [&str; 2] = [self.severity.into(), self.kind.into()];
-        write!(f, "line {}: {severity}: {} [{kind}]", self.line, self.message)
+        write!(f, "line {}: {} [{severity}, {kind}]", self.line, self.message)
     }
 }
 
