@@ -71,6 +71,8 @@ export function attachQuestion() {
       press(event.key);
     }
   });
+  // On a touch screen the list has the focus, so that the keyboard stays down. Keys that come anyway are for the box.
+  byId("choices").addEventListener("keydown", (event) => /^(.|Backspace)$/u.test(event.key) && filter.focus());
   // A phone's Back closes it without a key.
   dialog.addEventListener("close", () => asked && !dialog.open && press("Escape"));
   onClick("dismiss", () => press("Escape"));

@@ -47,6 +47,13 @@ test("axe finds no serious fault in the catalogue, an adventure's page or its fi
   }
 });
 
+test("what is typed at a list on a touch screen narrows it", async (t) => {
+  const page = await visit(t, served("library/site/play.html#hall"), PHONE);
+  await sees(page, "THE TOWER", "#choices");
+  await page.keyboard.type("tower\n");
+  await sees(page, "Who enters THE TOWER", "#asked");
+});
+
 test("only the disk that is played is fetched", async (t) => {
   const context = await visitor(t);
   const fetched = new Set();
