@@ -148,6 +148,23 @@ impl Atlas {
         routes
     }
 
+    /// The rooms that the known ways lead to from `start`, itself first.
+    pub fn nearest_first(&self, start: usize) -> Vec<usize> {
+        let (mut rooms, mut is_listed) = (vec![start], vec![false; self.rooms.len()]);
+        is_listed[start] = true;
+        let mut next = 0;
+        while let Some(&room) = rooms.get(next) {
+            let onward = self.rooms[room].ways.iter().filter(|way| way.trust > 0).map(|way| way.to);
+            rooms.extend(onward.filter(|&to| !std::mem::replace(&mut is_listed[to], true)));
+            next += 1;
+        }
+        rooms
+    }
+
+    pub fn leads_home(&self, room: usize) -> bool {
+        self.open_exits(room, true).count() > self.open_exits(room, false).count()
+    }
+
     /// A room's exits that lead where nobody has been.
     pub fn open_exits(&self, room: usize, wants_home: bool) -> impl Iterator<Item = OpenExit> {
         let Room { area, number, ways, .. } = &self.rooms[room];
@@ -186,5 +203,20 @@ impl Atlas {
             let rooms = world.rooms.iter().map(|room| (room.number, room.name.as_str()));
             rooms.filter(move |room| !self.by_number.contains_key(&(area, room.0)))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_rooms_come_first_and_a_way_is_not_taken_backwards() {
+        let mut atlas = Atlas::new(None);
+        atlas.rooms.resize_with(6, Room::default);
+        for (from, typed, to) in [(1, "N", 4), (4, "N", 2), (1, "E", 3), (2, "S", 1), (5, "D", 1)] {
+            atlas.note(from, &typed.as_bytes().into(), to);
+        }
+        assert_eq!(atlas.nearest_first(1), [1, 4, 3, 2]);
     }
 }

@@ -32,6 +32,10 @@ pub struct Feat {
 }
 
 impl Feat {
+    pub fn of_fact(fact: impl Hash) -> Self {
+        Self { hash: FixedState::default().hash_one(fact), site: None }
+    }
+
     pub fn is_of_code(self) -> bool {
         self.site.is_some()
     }
@@ -108,13 +112,13 @@ impl Novelty {
 
     /// Whether a fact is new. It earns points if it is new to this game.
     pub fn of_fact(&mut self, fact: impl Hash, points: i32, progress: &mut Progress) -> bool {
-        let hash = FixedState::default().hash_one(fact);
+        let feat = Feat::of_fact(fact);
         if points != 0 {
-            progress.earn(hash, points);
+            progress.earn(feat.hash, points);
         }
-        let is_new = self.facts.len() < MOST_FACTS && self.facts.insert(hash);
+        let is_new = self.facts.len() < MOST_FACTS && self.facts.insert(feat.hash);
         if is_new && points != 0 {
-            self.latest = self.latest.or(Some(Feat { hash, site: None }));
+            self.latest = self.latest.or(Some(feat));
         }
         is_new
     }

@@ -13,6 +13,7 @@ mod shorten;
 mod spots;
 mod step;
 mod sweep;
+mod tour;
 mod worth;
 
 use std::collections::{HashMap, HashSet};
@@ -31,6 +32,8 @@ use super::play::{Move, Player, Sight, Trail, Typed};
 
 /// The shares of the turns for expeditions, sweeps and rambles.
 const SHARES: [u64; 3] = [48, 30, 22];
+/// How many expeditions in a hundred are tours, until an adventure has been left alive.
+const SHARE_OF_TOURS: u32 = 20;
 
 pub(super) struct Search {
     pub game: Game,
@@ -138,9 +141,17 @@ impl Search {
             return;
         }
         let way = (0..3).min_by_key(|&way| self.spent[way] * 100 / SHARES[way]).unwrap_or(0);
-        [Self::go_on_expedition, Self::sweep, Self::ramble][way](self);
+        [Self::go_on_expedition_or_tour, Self::sweep, Self::ramble][way](self);
         self.spent[way] += (self.player.turns - before).max(1);
         self.game.entrances[0].notices.take();
+    }
+
+    fn go_on_expedition_or_tour(&mut self) {
+        let seeks_home = self.atlas.total().is_some() && !self.findings.has_home();
+        match seeks_home && self.chance(SHARE_OF_TOURS) {
+            true => self.go_on_tour(),
+            false => self.go_on_expedition(),
+        }
     }
 
     fn chance(&mut self, percent: u32) -> bool {

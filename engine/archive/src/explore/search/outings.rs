@@ -52,7 +52,7 @@ impl Search {
         self.step(typed) && self.reach_command()
     }
 
-    fn set_out(&mut self, spot: &Rc<Spot>) -> bool {
+    pub(super) fn set_out(&mut self, spot: &Rc<Spot>) -> bool {
         self.resume(spot);
         let has_arrived = self.reach_command();
         let steps = self.player.now.driver.steps().saturating_sub(spot.state.driver.steps());
@@ -101,14 +101,16 @@ impl Search {
         };
         let Some(spot) = spot.or_else(|| self.spots.start(&mut self.dice)) else { return };
         if self.set_out(&spot) && goal.is_none_or(|goal| self.travel(goal)) {
-            let mut left = EXPEDITION * BLOWS_IN_A_COMMAND;
-            while left > 0 && self.make_an_effort() {
-                left = left.saturating_sub(if self.sight.foes.is_empty() {
-                    BLOWS_IN_A_COMMAND
-                } else {
-                    1
-                });
-            }
+            self.look_around();
+        }
+    }
+
+    /// The commands of an expedition that has arrived.
+    pub(super) fn look_around(&mut self) {
+        let mut left = EXPEDITION * BLOWS_IN_A_COMMAND;
+        while left > 0 && self.make_an_effort() {
+            let cost = if self.sight.foes.is_empty() { BLOWS_IN_A_COMMAND } else { 1 };
+            left = left.saturating_sub(cost);
         }
     }
 
@@ -123,7 +125,7 @@ impl Search {
     }
 
     /// Makes for a room by the known ways. False if the game has ended.
-    fn travel(&mut self, goal: usize) -> bool {
+    pub(super) fn travel(&mut self, goal: usize) -> bool {
         let (routes, mut setbacks) = (self.atlas.routes_to(goal), 0);
         for _ in 0..LONGEST_JOURNEY {
             let room = self.walk.place.room;

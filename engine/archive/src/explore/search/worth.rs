@@ -1,7 +1,7 @@
 //! What was new in a turn, and how promising the state after it is.
 
 use super::{Search, Walk};
-use crate::explore::learn::News;
+use crate::explore::learn::{Feat, News};
 use crate::explore::play::Move;
 
 /// What a game earns for each room, thing, cleared room and record that it comes to.
@@ -42,6 +42,10 @@ impl Search {
             news = news.max(self.read_reply(&turn.typed));
         }
         news
+    }
+
+    pub(super) fn has_been_in(&self, room: usize) -> bool {
+        self.walk.place.progress.has(Feat::of_fact((0, room)))
     }
 
     /// How promising the present state is.
