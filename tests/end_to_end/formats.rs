@@ -83,6 +83,12 @@ fn a_recording_replays() {
 }
 
 #[test]
+fn a_recording_of_fortran_is_not_told_about_a_flag_that_version_1_lacked() {
+    let replayed = fixture("folder-v1").run(&["replay", "adder.json"], "");
+    assert_eq!(String::from_utf8_lossy(&replayed.stderr), "");
+}
+
+#[test]
 fn a_recording_of_a_later_version_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("game", r#"{"trapdoor_recording": 99}"#);

@@ -111,19 +111,15 @@ pub fn idle_flags(source: &Source, options: &Options) -> Vec<String> {
     let content = &source.content;
     let is_listing = matches!(content, Content::Basic(_) | Content::BadListing(_));
     let is_fortran = matches!(content, Content::Fortran) || is_fortran_folder(source, options);
+    let is_apple = is_listing || matches!(content, Content::AppleDisk(_));
     let is_unix = matches!(content, Content::UnixProgram);
     let flags = [
         (options.disk.is_some() && !is_listing, "--disk", "a BASIC listing"),
         (options.basic.is_some() && !is_listing, "--basic", "a BASIC listing"),
         (options.dos != Dos::default() && !is_listing, "--dos", "a BASIC listing"),
         (options.run.is_some() && (is_listing || is_fortran || is_unix), "--run", "a disk"),
-        (
-            options.boot != Boot::default()
-                && !is_listing
-                && !matches!(content, Content::AppleDisk(_)),
-            "--boot",
-            "an Apple II disk",
-        ),
+        // Every recording of version 1 stands for `--boot builtin`, whatever it is of.
+        (options.boot == Boot::Disk && !is_apple, "--boot", "an Apple II disk"),
         (options.root.is_some() && !is_unix, "--root", "a Unix program"),
         (options.recipe.is_some() && !is_fortran, "--recipe", "FORTRAN source"),
         (options.restore.is_some() && !is_fortran, "--restore", "FORTRAN source"),
