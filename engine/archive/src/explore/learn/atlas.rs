@@ -48,6 +48,8 @@ pub struct OpenExit {
 /// A game on several disks may number its rooms anew on each. Each such world is an area.
 pub struct Atlas {
     pub rooms: Vec<Room>,
+    /// The room in which each thing was first seen, and the command that showed it.
+    pub finds: HashMap<Thing, (usize, Typed), FixedState>,
     by_number: HashMap<(usize, u16), usize, FixedState>,
     worlds: Vec<World>,
     /// The area of each disk that has been in drive 1, if it has one.
@@ -60,8 +62,8 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(folder: Option<String>) -> Self {
-        let (by_number, worlds, disks, game_disks) = Default::default();
-        Self { rooms: vec![Room::default()], by_number, worlds, disks, game_disks, folder }
+        let (finds, by_number, worlds, disks, game_disks) = Default::default();
+        Self { rooms: vec![Room::default()], finds, by_number, worlds, disks, game_disks, folder }
     }
 
     /// The room that has this number in the game, which is added if it is new.
@@ -82,6 +84,11 @@ impl Atlas {
                 self.rooms.len() - 1
             }
         }
+    }
+
+    /// The reached room that has this number in the same area as `beside`.
+    pub fn numbered(&self, number: u16, beside: usize) -> Option<usize> {
+        self.by_number.get(&(self.rooms[beside].area, number)).copied()
     }
 
     fn area(&mut self, driver: &Driver) -> Option<usize> {

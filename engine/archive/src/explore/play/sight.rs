@@ -13,6 +13,7 @@ const MONSTERS: [(&str, &str); 2] = [("MN$", "MD%"), ("M$", "M%")];
 /// The column that says whose side a monster is on, in the same order.
 const SIDES: [u16; 2] = [14, 11];
 const ENEMY: i16 = 1;
+const WEIGHT: u16 = 3;
 const ARTIFACT_PLACE: u16 = 4;
 const MONSTER_PLACE: u16 = 5;
 const HARDINESS: u16 = 1;
@@ -121,12 +122,35 @@ impl Sight {
 }
 
 impl Thing {
-    /// What the game calls it now. It is empty if that cannot be told.
-    pub fn name(self, guest: &Guest) -> &[u8] {
-        let (arrays, row) = match self {
+    fn row(self) -> ([(&'static str, &'static str); 2], u16) {
+        match self {
             Self::Artifact(row) => (ARTIFACTS, row),
             Self::Monster(row) => (MONSTERS, row),
-        };
+        }
+    }
+
+    fn number(self, guest: &Guest, column: u16) -> Option<i16> {
+        let (arrays, row) = self.row();
+        tables(guest.apple()?, arrays)?.1.integer(row, column)
+    }
+
+    pub fn place_column(self) -> u16 {
+        if matches!(self, Self::Artifact(_)) { ARTIFACT_PLACE } else { MONSTER_PLACE }
+    }
+
+    /// The game's number for where it is, which for most things is a room's.
+    pub fn place(self, guest: &Guest) -> Option<i16> {
+        self.number(guest, self.place_column())
+    }
+
+    /// Of an artifact.
+    pub fn weight(self, guest: &Guest) -> Option<i16> {
+        self.number(guest, WEIGHT)
+    }
+
+    /// What the game calls it now. It is empty if that cannot be told.
+    pub fn name(self, guest: &Guest) -> &[u8] {
+        let (arrays, row) = self.row();
         let name = |basic| Applesoft::table(basic, arrays[tables(basic, arrays)?.0].0)?.string(row);
         guest.apple().and_then(name).filter(|name| is_typable(name)).unwrap_or_default()
     }

@@ -16,7 +16,7 @@ impl Search {
     }
 
     /// The first of these verbs that the game knows, with a thing.
-    fn order(&self, verbs: &[&'static str], thing: Option<Thing>) -> Option<Typed> {
+    pub(super) fn order(&self, verbs: &[&'static str], thing: Option<Thing>) -> Option<Typed> {
         Some(join(self.words.verb(verbs)?, thing.map_or(&[], |thing| self.name(thing))))
     }
 

@@ -8,6 +8,7 @@ mod choose;
 mod findings;
 mod outings;
 mod phrases;
+mod quest;
 mod reading;
 mod shorten;
 mod spots;
@@ -34,6 +35,9 @@ use super::play::{Move, Player, Sight, Trail, Typed};
 const SHARES: [u64; 3] = [48, 30, 22];
 /// How many expeditions in a hundred are tours, until an adventure has been left alive.
 const SHARE_OF_TOURS: u32 = 20;
+/// Likewise for quests. They need a map, so they wait for so many turns.
+const SHARE_OF_QUESTS: u32 = 20;
+const TURNS_BEFORE_QUESTS: u64 = 30_000;
 
 pub(super) struct Search {
     pub game: Game,
@@ -57,6 +61,7 @@ pub(super) struct Search {
     needing_disks: HashSet<(u64, Vec<u8>), FixedState>,
     /// The most that has been on an Apple's stack at a command.
     deepest: u8,
+    is_questing: bool,
     /// The turns that have gone into errands, and into each way of playing.
     errand_turns: u64,
     spent: [u64; 3],
@@ -110,6 +115,7 @@ impl Search {
             sought: HashMap::default(),
             needing_disks: HashSet::default(),
             deepest: 0,
+            is_questing: false,
             errand_turns: 0,
             spent: [0; 3],
         };
@@ -141,17 +147,35 @@ impl Search {
             return;
         }
         let way = (0..3).min_by_key(|&way| self.spent[way] * 100 / SHARES[way]).unwrap_or(0);
-        [Self::go_on_expedition_or_tour, Self::sweep, Self::ramble][way](self);
+        [Self::press_on, Self::sweep, Self::ramble][way](self);
         self.spent[way] += (self.player.turns - before).max(1);
         self.game.entrances[0].notices.take();
     }
 
-    fn go_on_expedition_or_tour(&mut self) {
-        let seeks_home = self.atlas.total().is_some() && !self.findings.has_home();
-        match seeks_home && self.chance(SHARE_OF_TOURS) {
-            true => self.go_on_tour(),
-            false => self.go_on_expedition(),
+    fn press_on(&mut self) {
+        if self.is_overdue() && self.chance(SHARE_OF_QUESTS) {
+            self.go_on_quest();
+        } else if self.seeks_home() && self.chance(SHARE_OF_TOURS) {
+            self.go_on_tour();
+        } else {
+            self.go_on_expedition();
         }
+    }
+
+    fn seeks_home(&self) -> bool {
+        self.atlas.total().is_some() && !self.findings.has_home()
+    }
+
+    /// Whether an adventure has not been left alive in the time that most take.
+    fn is_overdue(&self) -> bool {
+        self.player.turns > TURNS_BEFORE_QUESTS && self.seeks_home()
+    }
+
+    /// A place among the weights, each as likely as its weight.
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        let mut left = self.dice.u32(..=weights.iter().sum::<u32>().saturating_sub(1));
+        let is_reached = |&weight| left.checked_sub(weight).map(|rest| left = rest).is_none();
+        weights.iter().position(is_reached).unwrap_or(0)
     }
 
     fn chance(&mut self, percent: u32) -> bool {

@@ -31,7 +31,8 @@ impl Search {
             // The end of an adventure swaps disks and loads other programs, which is slow.
             let is_stale = self.prompts[self.walk.place.prompt].is_last()
                 && self.walk.place.commanded_in.is_some()
-                && self.walk.news != News::Anywhere;
+                && self.walk.news != News::Anywhere
+                && !self.may_be_on_the_way_home();
             let giving_up = if self.player.now.may_want_disk() { 98 } else { 40 };
             if is_stale && self.chance(giving_up) {
                 self.charge(STEPS_FOR_GIVING_UP);
@@ -43,6 +44,12 @@ impl Search {
             }
         }
         false
+    }
+
+    /// The dead are asked only for keys, and the living which weapon to sell.
+    fn may_be_on_the_way_home(&self) -> bool {
+        let takes_line = self.prompts[self.walk.place.prompt].takes_line;
+        self.is_overdue() && (takes_line || self.is_questing && self.sight.hurt < 100)
     }
 
     /// Gives a command, or a key if the game takes only those, and answers what it asks.
@@ -75,11 +82,7 @@ impl Search {
             u32::from(is_fit) * (10_000 / (room.visits + 25).isqrt() + 1)
         };
         let lures: Vec<_> = rooms.iter().zip(&self.atlas.rooms).map(lure).collect();
-        let mut left = self.dice.u32(..=lures.iter().sum::<u32>().saturating_sub(1));
-        lures
-            .iter()
-            .position(|&lure| left.checked_sub(lure).map(|rest| left = rest).is_none())
-            .unwrap_or(0)
+        self.weighted(&lures)
     }
 
     pub(super) fn spot_in(&mut self, room: usize) -> Option<Rc<Spot>> {
@@ -126,8 +129,12 @@ impl Search {
 
     /// Makes for a room by the known ways. False if the game has ended.
     pub(super) fn travel(&mut self, goal: usize) -> bool {
+        self.travel_for(goal, LONGEST_JOURNEY)
+    }
+
+    pub(super) fn travel_for(&mut self, goal: usize, commands: u32) -> bool {
         let (routes, mut setbacks) = (self.atlas.routes_to(goal), 0);
-        for _ in 0..LONGEST_JOURNEY {
+        for _ in 0..commands {
             let room = self.walk.place.room;
             let Some(Some(way)) = routes.get(room).filter(|_| setbacks < 20) else { break };
             let is_barred = setbacks % 2 == 1;

@@ -221,7 +221,7 @@ impl Search {
         self.walk.command.as_ref().filter(|_| is_deepest).map(|command| command.0.clone())
     }
 
-    fn keep(&mut self, roles: [bool; 3], news: News) -> Rc<Spot> {
+    pub(super) fn keep(&mut self, roles: [bool; 3], news: News) -> Rc<Spot> {
         let (score, moves) = (self.score(), std::mem::take(&mut self.walk.moves));
         let trail = self.walk.base.as_ref().expect("a walk begins at a spot").trail.then(moves);
         let (state, place) = (self.player.now.clone(), self.walk.place.clone());

@@ -66,7 +66,7 @@ impl Search {
         true
     }
 
-    fn try_each(&mut self, spot: &Rc<Spot>, commands: impl IntoIterator<Item = Typed>) {
+    pub(super) fn try_each(&mut self, spot: &Rc<Spot>, commands: impl IntoIterator<Item = Typed>) {
         for typed in commands {
             if self.is_done() {
                 return;
@@ -154,6 +154,10 @@ impl Search {
         self.try_each(&spot, commands);
     }
 
+    pub(super) fn sweeping_verbs(&self) -> Vec<Typed> {
+        self.words.verbs.all.iter().take(MOST_VERBS).cloned().collect()
+    }
+
     /// Each verb with each thing, and each phrase, that has not been tried in such a place.
     fn new_commands(&mut self) -> Vec<Typed> {
         let (room, is_calm) = (self.walk.place.room, self.sight.foes.is_empty());
@@ -173,8 +177,7 @@ impl Search {
         let place = if has_exit && is_calm { room } else { 0 };
         let held: Vec<_> =
             self.sight.held.iter().map(|&thing| (3, place, true, Some(thing))).collect();
-        let verbs = &self.words.verbs.all;
-        let verbs = verbs[..verbs.len().min(MOST_VERBS)].to_vec();
+        let verbs = self.sweeping_verbs();
         for what in around.into_iter().chain(held) {
             if nouns.len() * verbs.len() < MOST_NEW && is_new(self, what) {
                 nouns.extend(what.3.map(|thing| self.name(thing).into()));

@@ -26,12 +26,16 @@ impl Search {
                 return;
             }
         }
-        let rooms = self.atlas.nearest_first(self.walk.place.room);
-        let ways_out: Vec<_> = rooms.into_iter().filter(|&it| self.atlas.leads_home(it)).collect();
-        let way_out = any(&mut self.dice, &ways_out).copied();
-        if way_out.is_none_or(|room| self.travel(room)) {
+        if self.way_out().is_none_or(|room| self.travel(room)) {
             self.look_around();
         }
+    }
+
+    /// A room within reach that has an exit to the Hall.
+    pub(super) fn way_out(&mut self) -> Option<usize> {
+        let rooms = self.atlas.nearest_first(self.walk.place.room);
+        let ways_out: Vec<_> = rooms.into_iter().filter(|&it| self.atlas.leads_home(it)).collect();
+        any(&mut self.dice, &ways_out).copied()
     }
 
     fn is_undone(&self, feat: Feat) -> bool {
@@ -50,7 +54,7 @@ impl Search {
     }
 
     /// Clears the room, and does once what other games have done in it. False if the game has ended.
-    fn catch_up(&mut self) -> bool {
+    pub(super) fn catch_up(&mut self) -> bool {
         let room = self.walk.place.room;
         let mut deeds = self.atlas.rooms[room].deeds.clone();
         deeds.reverse();

@@ -2,7 +2,7 @@
 
 use super::{Search, Walk};
 use crate::explore::learn::{Feat, News};
-use crate::explore::play::Move;
+use crate::explore::play::{Move, Thing};
 
 /// What a game earns for each room, thing, cleared room and record that it comes to.
 const ROOM_POINTS: i32 = 10;
@@ -12,7 +12,7 @@ const RECORD_POINTS: i32 = 2;
 impl Search {
     /// `has_changed` if what is at hand may not be what was.
     pub(super) fn news(&mut self, turn: &Move, has_changed: bool) -> News {
-        let Self { novelty, player, sight, walk: Walk { place, .. }, .. } = self;
+        let Self { novelty, player, sight, atlas, walk: Walk { place, command, .. }, .. } = self;
         let (room, progress) = (place.room, &mut place.progress);
         let mut news = novelty.of_hits(&player.hits, room, progress);
         let mut note =
@@ -30,6 +30,10 @@ impl Search {
             for thing in [&sight.lying, &sight.foes, &sight.others].into_iter().flatten() {
                 note(novelty.of_fact((3, thing), 1, progress), News::Anywhere);
             }
+            let seen = [&sight.lying, &sight.foes, &sight.others, &sight.held];
+            for (&thing, (typed, _)) in seen.into_iter().flatten().zip(command.iter().cycle()) {
+                atlas.finds.entry(thing).or_insert_with(|| (room, typed.clone()));
+            }
         }
         if let Some(basic) = player.now.driver.guest.apple() {
             // What a game leaves on the stack is the start of an OUT OF MEMORY.
@@ -46,6 +50,10 @@ impl Search {
 
     pub(super) fn has_been_in(&self, room: usize) -> bool {
         self.walk.place.progress.has(Feat::of_fact((0, room)))
+    }
+
+    pub(super) fn has_seen(&self, thing: Thing) -> bool {
+        self.walk.place.progress.has(Feat::of_fact((3, thing)))
     }
 
     /// How promising the present state is.
