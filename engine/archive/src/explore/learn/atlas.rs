@@ -50,6 +50,8 @@ pub struct Atlas {
     pub rooms: Vec<Room>,
     /// The room in which each thing was first seen, and the command that showed it.
     pub finds: HashMap<Thing, (usize, Typed), FixedState>,
+    /// Every monster that has been hostile.
+    pub foes: Vec<Thing>,
     by_number: HashMap<(usize, u16), usize, FixedState>,
     worlds: Vec<World>,
     /// The area of each disk that has been in drive 1, if it has one.
@@ -62,8 +64,17 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(folder: Option<String>) -> Self {
-        let (finds, by_number, worlds, disks, game_disks) = Default::default();
-        Self { rooms: vec![Room::default()], finds, by_number, worlds, disks, game_disks, folder }
+        let (finds, foes, by_number, worlds, disks, game_disks) = Default::default();
+        Self {
+            rooms: vec![Room::default()],
+            finds,
+            foes,
+            by_number,
+            worlds,
+            disks,
+            game_disks,
+            folder,
+        }
     }
 
     /// The room that has this number in the game, which is added if it is new.

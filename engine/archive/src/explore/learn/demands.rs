@@ -39,32 +39,46 @@ pub struct Demand {
     pub wishes: Vec<Wish>,
     pub rooms: Vec<u16>,
     pub words: Vec<Typed>,
+    /// The things that the line puts somewhere.
+    pub grants: Vec<Thing>,
     /// How likely it is to stand between the player and home.
     pub weight: u32,
 }
 
 impl Demand {
-    /// `None` if the line asks for nothing.
+    /// `None` if the line neither asks for anything nor grants it.
     pub fn of(line: Line) -> Option<Self> {
         let text = line.text();
-        let (_, rest) = text.split_once("IF ")?;
-        let conditions = rest.split(": IF ").flat_map(|it| it.split("THEN IF "));
         let mut demand = Self { line: line.number, ..Self::default() };
-        for condition in conditions.filter_map(|it| it.split(" THEN").next()) {
-            let tests = condition.split(" AND ").flat_map(|it| it.split(" OR "));
-            tests.for_each(|test| demand.read(test.trim_start_matches(['(', ' '])));
+        let statements = text.trim_start_matches(|it: char| it.is_ascii_digit()).split(": ");
+        for statement in statements.flat_map(|it| it.split(" THEN ")) {
+            if let Some(condition) = statement.trim_start().strip_prefix("IF ") {
+                let tests = condition.split(" AND ").flat_map(|it| it.split(" OR "));
+                tests.for_each(|test| demand.read(test.trim_start_matches(['(', ' '])));
+            } else if let Some((left, right)) = statement.replace(' ', "").split_once('=') {
+                let placed = cell(left).filter(|(thing, column)| *column == thing.place_column());
+                demand.grants.extend(placed.filter(|_| right != "0").map(|(thing, _)| thing));
+            }
         }
+        // `IF NOT THERE THEN PUT IT THERE` asks for nothing.
+        demand.wishes.retain(|wish| !demand.grants.contains(&wish.thing()));
+        let asks = !demand.wishes.is_empty() || !demand.rooms.is_empty();
         let packed = text.replace(' ', "");
         let is_fatal = ["DIE=", "DI="].iter().any(|it| packed.contains(it))
             && !["DIE=0", "DI=0"].iter().any(|it| packed.contains(it));
         demand.weight = match line.number {
+            _ if !asks => 0,
             _ if is_fatal => 2,
             _ if ["THEN2000", "GOTO2000", "-99"].iter().any(|it| packed.contains(it)) => 60,
             number if ENDING.contains(&number) => 12,
             number if MOVING.contains(&number) => 6,
             _ => 1,
         };
-        (!demand.wishes.is_empty() || !demand.rooms.is_empty()).then_some(demand)
+        (asks || !demand.grants.is_empty() || !demand.words.is_empty()).then_some(demand)
+    }
+
+    pub fn is_of_ending(&self) -> bool {
+        ENDING.contains(&self.line)
     }
 
     fn read(&mut self, test: &str) {
@@ -79,19 +93,23 @@ impl Demand {
         if ROOM_VARIABLES.contains(&left) {
             self.rooms.extend(right.parse::<u16>().ok());
         }
-        let cell = TABLES.iter().find_map(|(table, thing)| {
-            let (row, column) = left.strip_prefix(table)?.trim_end_matches(')').split_once(',')?;
-            Some((thing(row.parse().ok().filter(|&row| row > 0)?), column.parse::<u16>().ok()?))
-        });
-        match cell {
-            Some((thing, column)) if column == thing.place_column() && right != "0" => {
-                self.wishes.push(Wish::Have(thing));
+        self.wishes.extend(cell(left).and_then(|(thing, column)| {
+            match column == thing.place_column() {
+                // An artifact that is looked for in a room is mostly a door or other fixture.
+                true if right != "0" => (right == "-1" || matches!(thing, Thing::Monster(_)))
+                    .then_some(Wish::Have(thing)),
+                is_place => (is_place || thing.shows_death(column)).then_some(Wish::BeRidOf(thing)),
             }
-            // The other column that is asked about is a monster's wounds.
-            Some((thing, _)) => self.wishes.push(Wish::BeRidOf(thing)),
-            None => {}
-        }
+        }));
     }
+}
+
+/// The thing and the column that a text such as `AD%(7,4)` names.
+fn cell(text: &str) -> Option<(Thing, u16)> {
+    TABLES.iter().find_map(|(table, thing)| {
+        let (row, column) = text.strip_prefix(table)?.trim_end_matches(')').split_once(',')?;
+        Some((thing(row.parse().ok().filter(|&row| row > 0)?), column.parse().ok()?))
+    })
 }
 
 #[cfg(test)]
@@ -109,6 +127,7 @@ mod tests {
         let line = "10 IF (AD%(7,4) < > -1 OR MD%(2,5)) AND ROOM = 9 THEN IF S$ = \"OPEN UP\" THEN A%(3,4) = 1";
         let read = demand(line).unwrap();
         assert_eq!(read.wishes, [Wish::Have(Thing::Artifact(7)), Wish::BeRidOf(Thing::Monster(2))]);
+        assert_eq!(read.grants, [Thing::Artifact(3)]);
         assert_eq!((read.rooms, read.words), (vec![9], vec![b"OPEN UP"[..].into()]));
         assert_eq!(demand("10 IF MD%(0,5) = 3 OR AD%(A,4) = -1 THEN 2000"), None);
     }

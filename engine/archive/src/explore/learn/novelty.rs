@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
+use crate::explore::play::Thing;
+
 /// Code that has run in so many rooms belongs to no room.
 const ROOMS_OF_COMMON_CODE: u32 = 5;
 const COMMON: u64 = u64::MAX;
@@ -31,6 +33,11 @@ pub struct Feat {
     site: Option<u32>,
 }
 
+/// The fact that a thing has been seen.
+pub fn sighting(thing: Thing) -> impl Hash {
+    (3, thing)
+}
+
 impl Feat {
     pub fn of_fact(fact: impl Hash) -> Self {
         Self { hash: FixedState::default().hash_one(fact), site: None }
@@ -55,6 +62,10 @@ impl Default for Progress {
 }
 
 impl Progress {
+    pub fn has_seen(&self, thing: Thing) -> bool {
+        self.has(Feat::of_fact(sighting(thing)))
+    }
+
     fn bit(hash: u64) -> (usize, u64) {
         ((hash >> 6) as usize % PROGRESS_WORDS, 1 << (hash & 63))
     }
@@ -135,6 +146,10 @@ impl Novelty {
 
     pub fn is_refusal(&self, reply: u64) -> bool {
         self.replies.get(&reply).is_some_and(|&nouns| nouns >= NOUNS_OF_A_REFUSAL)
+    }
+
+    pub fn has_passed(&self, site: u32) -> bool {
+        self.sites.get(site as usize).is_some_and(|&rooms| rooms != 0)
     }
 
     /// Whether it has not turned out to be what can be done anywhere.

@@ -134,6 +134,11 @@ impl Thing {
         tables(guest.apple()?, arrays)?.1.integer(row, column)
     }
 
+    /// Whether this column of its table can tell that it is dead.
+    pub fn shows_death(self, column: u16) -> bool {
+        matches!(self, Self::Monster(_)) && column == WOUNDS
+    }
+
     pub fn place_column(self) -> u16 {
         if matches!(self, Self::Artifact(_)) { ARTIFACT_PLACE } else { MONSTER_PLACE }
     }
@@ -141,6 +146,14 @@ impl Thing {
     /// The game's number for where it is, which for most things is a room's.
     pub fn place(self, guest: &Guest) -> Option<i16> {
         self.number(guest, self.place_column())
+    }
+
+    /// Whether it is carried or, for a monster, in the player's room.
+    pub fn is_with_player(self, guest: &Guest, room: u16) -> bool {
+        match self {
+            Self::Artifact(_) => matches!(self.place(guest), Some(CARRIED | WORN)),
+            Self::Monster(_) => self.place(guest) == Some(room.cast_signed()),
+        }
     }
 
     /// Of an artifact.

@@ -8,6 +8,7 @@ mod choose;
 mod findings;
 mod outings;
 mod phrases;
+mod plan;
 mod quest;
 mod reading;
 mod shorten;

@@ -38,7 +38,10 @@ impl Search {
                 self.charge(STEPS_FOR_GIVING_UP);
                 return false;
             }
-            let answer = self.answer();
+            // There may be dozens of weapons to sell.
+            let prompt = &self.prompts[self.walk.place.prompt];
+            let is_selling = prompt.takes_line && prompt.is_last() && self.seeks_home();
+            let answer = if is_selling && self.chance(75) { [b'1'].into() } else { self.answer() };
             if !self.step(answer) {
                 return false;
             }
@@ -49,7 +52,7 @@ impl Search {
     /// The dead are asked only for keys, and the living which weapon to sell.
     fn may_be_on_the_way_home(&self) -> bool {
         let takes_line = self.prompts[self.walk.place.prompt].takes_line;
-        self.is_overdue() && (takes_line || self.is_questing && self.sight.hurt < 100)
+        self.seeks_home() && (takes_line || self.is_questing && self.sight.hurt < 100)
     }
 
     /// Gives a command, or a key if the game takes only those, and answers what it asks.

@@ -1,7 +1,5 @@
 //! Quests. One game sets out to meet what the program's own IFs ask for, and goes back a little whenever it dies.
 
-use std::collections::HashSet;
-
 use super::phrases::{TAKING, join};
 use super::{Search, any};
 use crate::explore::learn::{Demand, News, Wish};
@@ -14,43 +12,19 @@ const STAGE: u32 = 8;
 const MOST_STAGES: u32 = 30;
 /// A journey is given up after so many stages that end in the room where they began.
 const MOST_STANDSTILLS: u32 = 3;
-const MOST_WISHES: usize = 8;
 const TRIES_AT_TAKING: u32 = 5;
-/// Conditions that guard a line stand at most this far before it.
-const NEAR_LINES: u16 = 120;
+/// So many of the things in hand are tried besides those that are asked for.
+const SPARE_THINGS: usize = 2;
 
 impl Search {
     pub(super) fn go_on_quest(&mut self) {
-        let Some(spot) = (match self.chance(25) {
-            true => self.spots.start(&mut self.dice),
-            false => self.spots.leading(&mut self.dice),
-        }) else {
-            return;
-        };
-        if !self.set_out(&spot) {
-            return;
+        let leading = self.spots.leading(&mut self.dice);
+        let Some(demand) = leading.and_then(|spot| self.choose_demand(&spot)) else { return };
+        if self.choose_start(&demand).is_some_and(|spot| self.set_out(&spot)) {
+            self.is_questing = true;
+            self.meet(&demand);
+            self.is_questing = false;
         }
-        let Some(demand) = self.choose_demand() else { return };
-        self.is_questing = true;
-        self.meet(&demand);
-        self.is_questing = false;
-    }
-
-    /// One line's demand, with those of some lines near it.
-    fn choose_demand(&mut self) -> Option<Demand> {
-        let program = self.player.now.driver.guest.apple()?.program();
-        let all: Vec<_> = program.lines().filter_map(Demand::of).collect();
-        let weights: Vec<_> = all.iter().map(|demand| demand.weight).collect();
-        let mut demand = all.get(self.weighted(&weights))?.clone();
-        let share = *any(&mut self.dice, &[0, 50, 100])?;
-        for near in all.iter().filter(|near| near.line.abs_diff(demand.line) < NEAR_LINES) {
-            demand.wishes.extend(near.wishes.iter().filter(|_| self.chance(share)));
-        }
-        let mut seen = HashSet::new();
-        demand.wishes.retain(|wish| seen.insert(wish.thing()));
-        demand.wishes.truncate(MOST_WISHES);
-        self.dice.shuffle(&mut demand.wishes);
-        Some(demand)
     }
 
     fn meet(&mut self, demand: &Demand) {
@@ -60,6 +34,10 @@ impl Search {
             if !self.fulfil(wish, &wanted) {
                 return;
             }
+        }
+        let is_ready = |wish: &Wish| self.is_fulfilled(*wish);
+        if !demand.wishes.is_empty() && !demand.wishes.iter().any(is_ready) && self.chance(60) {
+            return;
         }
         let room = any(&mut self.dice, &demand.rooms).and_then(|&number| self.room_near(number));
         if !room.is_none_or(|room| self.make_for(room)) || !self.persist(Self::clear_room) {
@@ -75,10 +53,13 @@ impl Search {
 
     /// Tries each verb alone and with each of these, and comes back to the present state.
     fn try_everything_with(&mut self, things: &[Thing], words: &[Typed]) {
+        let spare: Vec<_> =
+            (0..SPARE_THINGS).filter_map(|_| any(&mut self.dice, &self.sight.held)).collect();
         let at_hand = |thing: &&Thing| {
             self.sight.held.contains(thing) || self.sight.all().any(|it| it == **thing)
         };
-        let names = things.iter().filter(at_hand).map(|&thing| Typed::from(self.name(thing)));
+        let names =
+            things.iter().filter(at_hand).chain(spare).map(|&thing| Typed::from(self.name(thing)));
         let nouns: Vec<_> = names.chain(words.iter().cloned()).chain([Typed::default()]).collect();
         let verbs = self.sweeping_verbs();
         let commands = nouns.iter().flat_map(|noun| verbs.iter().map(|verb| join(verb, noun)));
@@ -131,11 +112,12 @@ impl Search {
     fn is_fulfilled(&self, wish: Wish) -> bool {
         match wish {
             Wish::Have(thing) => {
-                self.sight.held.contains(&thing) || self.sight.others.contains(&thing)
+                thing.is_with_player(&self.player.now.driver.guest, self.sight.room)
             }
             // What has yet to appear is nowhere too.
             Wish::BeRidOf(thing) => {
-                thing.place(&self.player.now.driver.guest) == Some(0) && self.has_seen(thing)
+                thing.place(&self.player.now.driver.guest) == Some(0)
+                    && self.walk.place.progress.has_seen(thing)
             }
         }
     }

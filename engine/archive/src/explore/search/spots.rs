@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::{Situation, any};
-use crate::explore::learn::News;
+use crate::explore::learn::{NOWHERE, News};
 use crate::explore::play::{State, Trail};
 
 const MOST_BYTES: usize = 130 << 20;
@@ -19,6 +19,7 @@ pub struct Spot {
     pub(super) place: Situation,
     /// The game's number for the room.
     pub number: u16,
+    pub hurt: u8,
     pub score: i32,
 }
 
@@ -125,6 +126,15 @@ impl Spots {
     pub fn wear_out(&mut self, spot: &Rc<Spot>, wear: u32) {
         let found = self.discoveries.iter_mut().find(|it| Rc::ptr_eq(&it.spot, spot));
         found.into_iter().for_each(|discovery| discovery.wear += wear);
+    }
+
+    /// A discovery or another state, in any room.
+    pub fn any(&self, dice: &mut Rng) -> Option<Rc<Spot>> {
+        let spot = match dice.bool() {
+            true => any(dice, &self.discoveries).map(|discovery| &discovery.spot),
+            false => any(dice, &self.rooms).and_then(|slots| any(dice, slots)?.as_ref()),
+        };
+        spot.filter(|spot| spot.place.room != NOWHERE).cloned()
     }
 
     /// One of the best states of all.

@@ -121,7 +121,7 @@ impl Search {
         let (state, trail, place) =
             (self.player.now.clone(), Trail::at(entrance), self.walk.place.clone());
         self.walk.base =
-            Some(Rc::new(Spot { state, trail, place, number: self.sight.room, score: 0 }));
+            Some(Rc::new(Spot { state, trail, place, number: self.sight.room, hurt: 0, score: 0 }));
         self.spots.entered[entrance] = Some(self.player.now.clone());
         self.spots.starts[entrance] = self.walk.base.clone();
         self.settle(News::Anywhere, entrance == 0, true);
@@ -138,7 +138,9 @@ impl Search {
         let known_rooms = self.atlas.rooms.len();
         let room = self.atlas.locate(&self.player.now.driver, self.sight.room);
         let (was_main, text) = (self.prompts[from].is_main, &self.player.text);
-        let is_telling = prompt == from && self.prompts[from].is_unsure();
+        // A list of weapons to sell is shorter after each number, but an adventure's commands are words.
+        let is_choice = self.atlas.total().is_some() && turn.typed.iter().any(u8::is_ascii_digit);
+        let is_telling = prompt == from && self.prompts[from].is_unsure() && !is_choice;
         self.prompts[from].note(turn, text, is_telling.then(|| reply_hash(text, &turn.typed)));
         if room != self.walk.place.room
             && self.walk.place.room != NOWHERE
@@ -225,7 +227,14 @@ impl Search {
         let (score, moves) = (self.score(), std::mem::take(&mut self.walk.moves));
         let trail = self.walk.base.as_ref().expect("a walk begins at a spot").trail.then(moves);
         let (state, place) = (self.player.now.clone(), self.walk.place.clone());
-        let spot = Rc::new(Spot { state, trail, place, number: self.sight.room, score });
+        let spot = Rc::new(Spot {
+            state,
+            trail,
+            place,
+            number: self.sight.room,
+            hurt: self.sight.hurt,
+            score,
+        });
         self.spots.keep(&spot, roles, news, &mut self.dice);
         self.walk.base = Some(spot.clone());
         spot

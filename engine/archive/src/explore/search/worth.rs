@@ -1,8 +1,8 @@
 //! What was new in a turn, and how promising the state after it is.
 
 use super::{Search, Walk};
-use crate::explore::learn::{Feat, News};
-use crate::explore::play::{Move, Thing};
+use crate::explore::learn::{Feat, News, sighting};
+use crate::explore::play::Move;
 
 /// What a game earns for each room, thing, cleared room and record that it comes to.
 const ROOM_POINTS: i32 = 10;
@@ -28,7 +28,10 @@ impl Search {
                 note(novelty.of_fact((2, thing), THING_POINTS, progress), News::Anywhere);
             }
             for thing in [&sight.lying, &sight.foes, &sight.others].into_iter().flatten() {
-                note(novelty.of_fact((3, thing), 1, progress), News::Anywhere);
+                note(novelty.of_fact(sighting(*thing), 1, progress), News::Anywhere);
+            }
+            for foe in &sight.foes {
+                atlas.foes.extend((!atlas.foes.contains(foe)).then_some(*foe));
             }
             let seen = [&sight.lying, &sight.foes, &sight.others, &sight.held];
             for (&thing, (typed, _)) in seen.into_iter().flatten().zip(command.iter().cycle()) {
@@ -50,10 +53,6 @@ impl Search {
 
     pub(super) fn has_been_in(&self, room: usize) -> bool {
         self.walk.place.progress.has(Feat::of_fact((0, room)))
-    }
-
-    pub(super) fn has_seen(&self, thing: Thing) -> bool {
-        self.walk.place.progress.has(Feat::of_fact((3, thing)))
     }
 
     /// How promising the present state is.
