@@ -199,3 +199,41 @@ pub fn hard_disk() -> Vec<u8> {
     ];
     volume("HARD", 1600, &programs, &texts)
 }
+
+/// Three rooms in a row and 40 things, of which `CARRY` can be held. It is left to the north of the first if `QUEST` holds.
+/// Then `WEAPONS` have to be sold, one by one.
+const QUEST: &str = r#"
+10 D$=CHR$(4): DIM F$(38),AD%(40,9),AN$(40),C$(11): F$="EAMON.ROOMS,L64": ROOM=1
+20 PRINT D$"OPEN FRESH MEAT": PRINT D$"READ FRESH MEAT": INPUT R: FOR I=1 TO 38: INPUT F$(I): NEXT: PRINT D$"CLOSE"
+30 FOR I=1 TO 11: READ C$(I): NEXT: DATA NORTH,SOUTH,EAST,WEST,UP,DOWN,GET,DROP,LOOK,SMILE,INVENTORY
+40 FOR I=1 TO 40: AN$(I)="JAR"+STR$(I): AD%(I,3)=I: AD%(I,4)=I-3*INT((I-1)/3): NEXT
+100 INPUT "YOUR COMMAND? ";A$: IF A$="SOUTH" THEN ROOM=ROOM+(ROOM<3)
+110 IF A$="NORTH" THEN ROOM=ROOM-1: IF ROOM=0 THEN ROOM=1: GOTO 2000
+120 FOR I=0 TO 1: V$=MID$("GET JAR DROP JAR",1+8*I,7+I): IF LEFT$(A$,7+I)<>V$ THEN NEXT: GOTO 100
+130 D=I: I=1: NEXT: A=VAL(MID$(A$,8+D,2)): IF A<1 OR A>40 THEN 100
+140 IF D THEN H=H-(AD%(A,4)=-1): AD%(A,4)=AD%(A,4)+(ROOM+1)*(AD%(A,4)=-1): GOTO 100
+150 IF H<CARRY AND AD%(A,4)=ROOM THEN H=H+1: AD%(A,4)=-1
+160 GOTO 100
+2000 IF QUEST THEN 2020
+2010 GOTO 100
+2020 FOR W=WEAPONS TO 1 STEP -1: FOR I=1 TO W: PRINT CHR$(64+I)"AXE ";: NEXT: PRINT
+2030 INPUT "SELL WHICH? ";A$: IF A$<>"1" AND A$<>"2" THEN 2030
+2040 NEXT: PRINT "INSERT EAMON MASTER DISKETTE, THEN HIT ANY KEY": GET A$: PRINT
+2050 PRINT D$"OPEN CHARACTERS,L150": PRINT D$"WRITE CHARACTERS,R"R: FOR I=1 TO 38: PRINT F$(I): NEXT
+2060 PRINT D$"CLOSE": PRINT D$"RUN MAIN HALL""#;
+
+/// An adventure with Eamon's data and arrays, which can be left while a BASIC `condition` holds.
+pub fn quest(condition: &str, carry: u32, weapons: u32) -> Vec<u8> {
+    let program = (QUEST.replace("QUEST", condition).replace("CARRY", &carry.to_string()))
+        .replace("WEAPONS", &weapons.to_string());
+    let records = |length: usize, texts: [&str; 4]| {
+        texts.map(|text| format!("{:\0<length$}", format!("{text},"))).concat()
+    };
+    let texts = [
+        ("EAMON.NAME", "THE CELLAR,"),
+        ("EAMON.DESC", &records(256, ["3,0,0,0", "DOOR", "STAIR", "VAULT"])),
+        ("EAMON.ROOMS", &records(64, ["", "-99,2,0,0,0,0", "1,3,0,0,0,0", "2,0,0,0,0,0"])),
+        ("EAMON.ROOM NAMES", &records(64, ["", "AT THE DOOR", "ON THE STAIR", "IN THE VAULT"])),
+    ];
+    image(&[("EAMON ADVENTURE #901", "10 END"), ("THE CELLAR", &program)], &texts)
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::eamon_disks::{adventure, master, second_side};
+use crate::eamon_disks::{adventure, master, quest, second_side};
 use crate::support::{Sandbox, assert_has, shared};
 
 const LISTING: &str = r#"10 INPUT "COMMAND? ";A$: IF A$ = "DIG" THEN PRINT A(11)
@@ -74,6 +74,23 @@ fn a_folder_has_a_report_for_each_game_and_an_adventure_its_way_home() {
     assert_has(&sandbox.play(&["replay", home], ""), &["ENTERS WITH", "MASTER", "HALL?"]);
     assert!(sandbox.path("found/more/game.bas/report.json").is_file());
     assert_eq!(explore(&sandbox, &arguments), all);
+}
+
+fn comes_home(disk: Vec<u8>, turns: &str) -> bool {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.dsk", disk);
+    explore(&sandbox, &["a.dsk", "--turns", turns])["home"].is_object()
+}
+
+#[test]
+fn a_long_sale_of_weapons_is_seen_through() {
+    assert!(comes_home(quest("1", 0, 25), "2000"));
+}
+
+#[test]
+fn the_things_that_the_way_out_asks_for_are_fetched() {
+    let held = [3, 5, 7, 8, 12, 13].map(|jar| format!("AD%({jar},4)=-1"));
+    assert!(comes_home(quest(&held.join(" AND "), 6, 1), "36000"));
 }
 
 #[cfg(unix)]

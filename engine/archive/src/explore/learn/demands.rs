@@ -5,8 +5,9 @@ use trapdoor_interp::applesoft::listing::Line;
 use super::harvest::is_name;
 use crate::explore::play::{Thing, Typed};
 
+type RowOf = fn(u16) -> Thing;
 /// The names of the tables, with their opening bracket, and what a row of each is.
-const TABLES: [(&str, fn(u16) -> Thing); 4] = [
+const TABLES: [(&str, RowOf); 4] = [
     ("AD%(", Thing::Artifact),
     ("A%(", Thing::Artifact),
     ("MD%(", Thing::Monster),
