@@ -36,9 +36,11 @@ impl Applesoft {
         Ok(())
     }
 
-    /// CRDO.
+    /// CRDO. It calls OUTDO, so a DOS error that is trapped leaves its return address on the stack too.
     pub(crate) fn new_line(&mut self) -> Flow {
-        self.print_character(key::RETURN)
+        self.call(entry::NEGATE, |basic| basic.print_character(key::RETURN))?;
+        self.apple.cpu.a = !self.apple.cpu.a;
+        Ok(())
     }
 
     /// STRPRT. X counts the characters left, and Y those printed.
