@@ -139,7 +139,9 @@ impl Search {
         let room = self.atlas.locate(&self.player.now.driver, self.sight.room);
         let (was_main, text) = (self.prompts[from].is_main, &self.player.text);
         // A list of weapons to sell is shorter after each number, but an adventure's commands are words.
-        let is_choice = self.atlas.total().is_some() && turn.typed.iter().any(u8::is_ascii_digit);
+        let is_choice = self.atlas.total().is_some()
+            && self.walk.place.commanded_in.is_some()
+            && turn.typed.iter().any(u8::is_ascii_digit);
         let is_telling = prompt == from && self.prompts[from].is_unsure() && !is_choice;
         self.prompts[from].note(turn, text, is_telling.then(|| reply_hash(text, &turn.typed)));
         if room != self.walk.place.room
